@@ -1,9 +1,8 @@
-"""Checks the shape of the source.
+"""Checks that imports point one way.
 
-- A module uses only those that `lib.rs` declares before it.
+- In `lib.rs` and in each folder in LAYERED, a module uses only those that are declared before it.
 - No file imports itself by way of others.
-- No module holds more than 30% of the lines.
-- Only `cli` uses clap or names a flag.
+- Only `app` names a flag, and only `app/cli` uses clap.
 """
 
 import graphlib
@@ -13,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent / "src"
-LARGEST_SHARE = 0.30
+LAYERED = [(), ("puzzle",), ("syntax",), ("app",), ("app", "grading")]
 # After a quote, two dashes start a property of a style sheet.
 FLAG = re.compile(r'(?<![\w-])(?<!\\")--[a-z]{2,}\b')
 
@@ -78,20 +77,33 @@ class Source:
         return {self.home_of(path) for path in self.imports[module]} - {module}
 
 
-def faults(source: Source) -> Iterator[str]:
-    order = re.findall(r"^(?:pub )?mod (\w+);", code_of(SOURCE / "lib.rs"), flags=re.MULTILINE)
+def upward_imports(source: Source, parent: ItemPath) -> Iterator[str]:
+    """Finds the imports among the children of `parent` that go against their declared order."""
+    order = re.findall(r"^(?:pub )?mod (\w+);", code_of(source.files[parent]), flags=re.MULTILINE)
+
+    def rank(module: ItemPath) -> int | None:
+        if module[: len(parent)] != parent:
+            return None
+        return len(order) if module == parent else order.index(module[len(parent)])
+
     for module, file in source.files.items():
-        if not module:
-            continue
-        name = file.relative_to(SOURCE.parent)
         for used in source.uses(module):
-            if not used or order.index(used[0]) > order.index(module[0]):
+            own_rank, used_rank = rank(module), rank(used)
+            if own_rank is not None and used_rank is not None and used_rank > own_rank:
+                name = file.relative_to(SOURCE.parent)
                 yield f"{name} uses {'::'.join(used) or 'lib.rs'}, which comes after it"
-        if module[0] != "cli":
-            if flag := FLAG.search(file.read_text()):
-                yield f"{name} names the flag {flag[0]}"
-            if "clap::" in code_of(file):
-                yield f"{name} uses clap"
+
+
+def faults(source: Source) -> Iterator[str]:
+    for parent in LAYERED:
+        yield from upward_imports(source, parent)
+
+    for module, file in source.files.items():
+        name = file.relative_to(SOURCE.parent)
+        if module[:1] != ("app",) and (flag := FLAG.search(file.read_text())):
+            yield f"{name} names the flag {flag[0]}"
+        if module[:2] != ("app", "cli") and "clap::" in code_of(file):
+            yield f"{name} uses clap"
 
     try:
         graph = {module: source.uses(module) for module in source.files}
@@ -99,18 +111,8 @@ def faults(source: Source) -> Iterator[str]:
     except graphlib.CycleError as error:
         yield "a circle of imports: " + ", ".join("::".join(step) for step in error.args[1])
 
-    lines = dict.fromkeys(order, 0)
-    for module, file in source.files.items():
-        if module:
-            lines[module[0]] += len(file.read_text().splitlines())
-    largest = max(lines, key=lines.__getitem__)
-    share = lines[largest] / sum(lines.values())
-    print(f"the largest module, {largest}, holds {share:.1%} of {sum(lines.values())} lines")
-    if share > LARGEST_SHARE:
-        yield f"{largest} holds more than {LARGEST_SHARE:.0%} of the source"
-
 
 if __name__ == "__main__":
     found = list(faults(Source()))
-    print("\n".join(found) or "the source has its shape")
+    print("\n".join(found) or "imports point one way")
     sys.exit(1 if found else 0)

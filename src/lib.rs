@@ -26,64 +26,25 @@
 //! library remains, and builds without a C compiler.
 
 #![warn(missing_docs)]
-// The modules that the library shares with the command have parts that only the command calls.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module uses only those that are declared before it.
 
-mod cpu;
+mod puzzle;
 
-mod text;
+mod syntax;
 
-#[cfg(feature = "cli")]
-mod formula;
+mod verdict;
 
-#[cfg(feature = "cli")]
-mod course;
-
-mod io;
-
-mod board;
-
-mod tables;
-
-mod store;
-
-mod engine;
-
-mod generate;
-
-mod read;
-
-mod answers;
+mod api;
 
 #[cfg(feature = "cli")]
-mod program;
+mod app;
 
-mod check;
-
-#[cfg(feature = "cli")]
-mod write;
-
-mod lookup;
-
-mod library;
-
-#[cfg(feature = "cli")]
-mod pipeline;
-
-#[cfg(feature = "cli")]
-mod commands;
-
-#[cfg(feature = "cli")]
-mod cli;
-
+pub use api::{Checked, Count, Error, Sample, default_cache_dir, is_solvable};
 /// The way in for the binary and the fuzz targets. Not part of the API: it may change at any time.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod internal;
-
-pub use board::{Board, Goal, Move};
-pub use check::Verdict;
-pub use engine::{CancelToken, Outcome, Solver};
-pub use library::{Checked, Count, Error, Sample, default_cache_dir, is_solvable};
+pub use app::internal;
+pub use puzzle::board::{Board, Goal, Move};
+pub use puzzle::engine::{CancelToken, Outcome, Solver};
+pub use verdict::Verdict;

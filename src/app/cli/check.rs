@@ -1,0 +1,135 @@
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::{Args, ValueEnum};
+
+use super::compare_flags::{CompareFlags, ReportFlags};
+use super::exit::Finish;
+use super::flags::RunFlags;
+use super::summary::describe_verdicts;
+use super::{formats, terminal};
+use crate::app::commands::check;
+use crate::app::diagnostic::Message;
+use crate::app::io::is_standard_stream;
+use crate::app::write::{OutputKind, TableStyle};
+use crate::verdict::{Score, Verdict};
+
+const EXAMPLES: &str = "\
+Examples:
+  tilebatch check boards.txt answers.txt
+  tilebatch check key.csv --goal first --answer-column depth
+  tilebatch check replies.jsonl --summary --with gap --keep model
+  tilebatch generate -c 1000 | tilebatch check --run ./a.out --fail-fast";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Csv,
+    Tsv,
+    Jsonl,
+    Json,
+}
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Flags {
+    /// The boards, in a file or a folder; - is standard input
+    #[arg(default_value = "-")]
+    boards: PathBuf,
+    /// Counts or paths, or a folder with a file for each board [default: a column of BOARDS]
+    #[arg(conflicts_with = "run")]
+    answers: Option<PathBuf>,
+    /// Write the report here, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The report's format [default: by the extension of -o, else csv]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Option<Format>,
+    /// Report the right answers too
+    #[arg(long)]
+    all: bool,
+    /// Stop at the first board that is not ok
+    #[arg(long)]
+    fail_fast: bool,
+    #[command(flatten)]
+    report: ReportFlags,
+    #[command(flatten)]
+    compare: CompareFlags,
+}
+
+pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
+    ensure!(
+        !(is_standard_stream(&flags.boards)
+            && flags.answers.as_deref().is_some_and(is_standard_stream)),
+        "the boards and the answers cannot both be standard input"
+    );
+    let compare = flags.report.options(&flags.compare)?;
+    let kind = match flags.to {
+        None => formats::by_extension(flags.output.as_deref())?,
+        Some(Format::Csv) => OutputKind::Csv,
+        Some(Format::Tsv) => OutputKind::Tsv,
+        Some(Format::Jsonl) => OutputKind::Jsonl,
+        Some(Format::Json) => OutputKind::Json,
+    };
+    let style = match terminal::width_of_stdout() {
+        Some(window) if flags.output.is_none() && flags.to.is_none() => {
+            TableStyle::Aligned { window }
+        }
+        _ => TableStyle::Data { kind, verbatim: compare.read.verbatim },
+    };
+    let settings = check::Settings {
+        boards: flags.boards,
+        answers: flags.answers,
+        output: flags.output,
+        style,
+        compare,
+        all: flags.all,
+        fail_fast: flags.fail_fast,
+    };
+    let summary =
+        run.with_context(&flags.compare.search, |context| check::run(&settings, context))?;
+
+    let score = &summary.score;
+    if !summary.was_cut_off {
+        if !run.quiet {
+            say_notes(&summary, settings.compare.any_notation);
+        }
+        if flags.report.summary {
+            terminal::say(describe_verdicts(score, &summary.statistics));
+        } else if !run.quiet && !score.is_perfect() {
+            terminal::say(list_failures(score));
+        }
+        terminal::say(format_args!("{} of {} ok", score.right(), score.total()));
+    }
+    Ok(Finish::well_if(score.is_perfect()))
+}
+
+fn say_notes(summary: &check::Summary, says_notation: bool) {
+    for note in &summary.notes {
+        terminal::say(note);
+    }
+    for note in &summary.file_notes {
+        terminal::say(format_args!("tilebatch: {}", note.message()));
+    }
+    let unread = [Verdict::Missing, Verdict::Malformed].map(|verdict| summary.score.count(verdict));
+    if summary.score.total() > 1 && unread.iter().sum::<u64>() == summary.score.total() {
+        terminal::say(
+            "tilebatch: no answer could be read; --answer-column or --extract says where they are",
+        );
+    }
+    if says_notation {
+        terminal::say(format_args!("tilebatch: {}", summary.notation.message()));
+    }
+    if let Some(explanation) = summary.explanation {
+        terminal::say(format_args!("tilebatch: {}", explanation.message()));
+    }
+}
+
+fn list_failures(score: &Score) -> String {
+    let mut failures = Vec::new();
+    for verdict in Verdict::ALL {
+        if verdict != Verdict::Ok && score.count(verdict) > 0 {
+            failures.push(format!("{} {verdict}", score.count(verdict)));
+        }
+    }
+    failures.join(", ")
+}

@@ -1,0 +1,161 @@
+//! The flags of the commands that compare answers.
+
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::flags::{BoardFlags, InputFlags, SearchFlags};
+use super::values::seconds;
+use crate::app::grading::answers::{AnswerOptions, KeyColumns};
+use crate::app::grading::asking::CompareOptions;
+use crate::app::grading::program::Program;
+use crate::app::read::ReadOptions;
+use crate::puzzle::board::Notation;
+use crate::syntax::grammar::AnswerSyntax;
+use crate::verdict::Rules;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum ReadNotation {
+    /// u, d, l and r say where the blank goes
+    #[default]
+    Blank,
+    /// u, d, l and r say where the tile goes
+    Tile,
+    /// The numbers of the tiles that move
+    Number,
+    /// blank or tile: the one under which more of a file's paths reach the goal
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum ReportColumn {
+    /// The answer's length minus the optimum
+    Gap,
+}
+
+/// The flags that `check`, `grade` and `judge` all have.
+#[derive(Args)]
+#[command(next_help_heading = "Answers", about = None, long_about = None)]
+pub struct CompareFlags {
+    /// The column with the answers, by name or number from 1
+    #[arg(long, value_name = "COLUMN")]
+    answer_column: Option<String>,
+    /// Pair by this column of both files, or by column A of the boards and B of the answers
+    #[arg(long, value_name = "COLUMN|A=B", value_parser = key_columns)]
+    key: Option<KeyColumns>,
+    /// How paths are read
+    #[arg(long, value_enum, default_value_t)]
+    notation: ReadNotation,
+    /// A legal path to the goal is right even if it is not a shortest one
+    #[arg(long)]
+    accept_longer: bool,
+    /// A count alone does not answer a solvable board
+    #[arg(long)]
+    require_path: bool,
+    /// One more way of saying "unsolvable"
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    unsolvable: Option<String>,
+    #[command(flatten)]
+    boards: BoardFlags,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    pub search: SearchFlags,
+}
+
+/// The flags that `check` and `grade` have beyond those.
+#[derive(Args)]
+#[command(next_help_heading = "Answers", about = None, long_about = None)]
+pub struct ReportFlags {
+    /// Each match, or its first group, is one answer; in a table, the last match in the answer's cell
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
+    extract: Option<Regex>,
+    /// Only bare counts and paths are answers, and no line is skipped
+    #[arg(long)]
+    strict: bool,
+    /// Get each board's answer from this shell command, which reads the board on standard input or from the file {}. It is not sandboxed
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["key", "answer_column"])]
+    run: Option<String>,
+    /// Kill one run after this long; 0 means never
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "run")]
+    run_limit: Duration,
+    /// Copy these columns of either file into the report
+    #[arg(long, value_name = "COLUMNS", help_heading = "Report")]
+    keep: Option<String>,
+    /// More columns in the report
+    #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',', help_heading = "Report")]
+    with: Vec<ReportColumn>,
+    /// Give a malformed board the verdict invalid, and go on
+    #[arg(long, help_heading = "Report")]
+    keep_going: bool,
+    /// Show the verdicts, the mean gap and the share right at each depth on standard error
+    #[arg(long, help_heading = "Report")]
+    pub summary: bool,
+}
+
+impl CompareFlags {
+    pub fn options(&self) -> anyhow::Result<CompareOptions> {
+        let notation = match self.notation {
+            ReadNotation::Blank | ReadNotation::Any => Notation::Blank,
+            ReadNotation::Tile => Notation::Tile,
+            ReadNotation::Number => Notation::Number,
+        };
+        let read = self.input.options(&self.boards)?;
+        let unsolvable = self.unsolvable.clone();
+        let answers = AnswerOptions {
+            syntax: AnswerSyntax {
+                notation,
+                unsolvable,
+                blank: read.blank.clone(),
+                order: read.order.unwrap_or_default(),
+                strict: false,
+            },
+            column: self.answer_column.clone(),
+            key: self.key.clone(),
+            // The flags for the layout are about the boards' own file.
+            read: ReadOptions {
+                encoding: read.encoding,
+                verbatim: read.verbatim,
+                order: read.order,
+                ..self.boards.options()?
+            },
+            ..AnswerOptions::default()
+        };
+        let rules =
+            Rules { notation, accept_longer: self.accept_longer, require_path: self.require_path };
+        let any_notation = self.notation == ReadNotation::Any;
+        Ok(CompareOptions { read, answers, rules, any_notation, ..CompareOptions::default() })
+    }
+}
+
+impl ReportFlags {
+    pub fn options(&self, compare: &CompareFlags) -> anyhow::Result<CompareOptions> {
+        let mut options = compare.options()?;
+        options.answers.extract = self.extract.clone();
+        options.answers.syntax.strict = self.strict;
+        options.keep = self.keep.clone();
+        options.with_gap = self.with.contains(&ReportColumn::Gap);
+        options.keep_going = self.keep_going;
+        options.wants_statistics = self.summary;
+        let limit = if self.run_limit.is_zero() { None } else { Some(self.run_limit) };
+        options.program = self.run.clone().map(|command| Program { command, limit });
+        Ok(options)
+    }
+}
+
+/// In double quotes, a name may have `=` in it.
+fn key_columns(text: &str) -> Result<KeyColumns, &'static str> {
+    let is_outside_quotes =
+        |&(at, _): &(usize, &str)| text[..at].matches('"').count().is_multiple_of(2);
+    let (of_boards, of_answers) = match text.match_indices('=').find(is_outside_quotes) {
+        Some((at, _)) => (&text[..at], &text[at + 1..]),
+        None => (text, text),
+    };
+    Ok(KeyColumns { of_boards: of_boards.to_owned(), of_answers: of_answers.to_owned() })
+}
+
+/// `^` and `$` match at every line, whatever its line end.
+fn pattern(text: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(text).multi_line(true).crlf(true).build()
+}

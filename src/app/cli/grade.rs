@@ -1,0 +1,168 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use globset::{Glob, GlobMatcher};
+
+use super::compare_flags::{CompareFlags, ReportFlags};
+use super::exit::Finish;
+use super::flags::RunFlags;
+use super::summary::describe_verdicts;
+use super::{formats, terminal};
+use crate::app::commands::grade;
+use crate::app::commands::grade::{Format, RosterFile};
+use crate::app::grading::course::{Filled, Owner};
+use crate::app::grading::report::{Scale, Visibility};
+use crate::app::write::OutputKind;
+use crate::syntax::text;
+use crate::syntax::text::counted;
+use crate::verdict::Verdict;
+
+const EXAMPLES: &str = "\
+Examples:
+  tilebatch grade boards.txt submissions/ --details reports/ --html grades.html
+  tilebatch grade cases/ download.zip --students --points 10 --roster roster.csv --grade-column Grade
+  tilebatch grade boards.txt answers.txt --to gradescope -o results.json";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Flags {
+    /// The boards, in a file or a folder
+    boards: PathBuf,
+    /// Files of answers, or folders or zips of them
+    #[arg(value_name = "SUBMISSION", required_unless_present = "run")]
+    submissions: Vec<PathBuf>,
+    /// Write here, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The output's format [default: by the extension of -o, else csv]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Option<Format>,
+    /// Write each submission's report into this folder, and with --html its page too
+    #[arg(long, value_name = "DIR")]
+    details: Option<PathBuf>,
+    /// Write one self-contained page with scores and replays
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// For Gradescope: the first N boards are samples, which students see
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    samples: usize,
+    /// For Gradescope: when students see the other boards
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN")]
+    visibility: Visibility,
+    /// SUBMISSION is a class's download from Canvas or Moodle, or has a folder for each student
+    #[arg(long, help_heading = "Class", requires = "submissions")]
+    students: bool,
+    /// The files that hold answers [default: text files that are not source code or a README]
+    #[arg(long, value_name = "GLOB", value_parser = glob, help_heading = "Class", conflicts_with = "run")]
+    answers: Option<GlobMatcher>,
+    /// Add the share of N points that is earned
+    #[arg(long, value_name = "N", value_parser = points, help_heading = "Class")]
+    points: Option<f64>,
+    /// The share of a board's credit that a longer path earns, from 0 to 1
+    #[arg(long, value_name = "F", value_parser = credit, help_heading = "Class", conflicts_with = "accept_longer")]
+    longer_credit: Option<f64>,
+    /// Write a copy of this Canvas gradebook or Moodle worksheet, with the points filled in
+    #[arg(long, value_name = "FILE", help_heading = "Class", requires_all = ["grade_column", "submissions"], conflicts_with = "to")]
+    roster: Option<PathBuf>,
+    /// The roster's column for the points
+    #[arg(long, value_name = "NAME", help_heading = "Class", requires = "roster")]
+    grade_column: Option<String>,
+    #[command(flatten)]
+    report: ReportFlags,
+    #[command(flatten)]
+    compare: CompareFlags,
+}
+
+fn glob(text: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(Glob::new(text)?.compile_matcher())
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|points| (0.0..=1e9).contains(points))
+        .ok_or("points are a number, 0 or more")
+}
+
+fn credit(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("a share is a number from 0 to 1")
+}
+
+pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
+    let format = match flags.to {
+        Some(format) => format,
+        None => match formats::by_extension(flags.output.as_deref())? {
+            OutputKind::Tsv => Format::Tsv,
+            OutputKind::Jsonl => Format::Jsonl,
+            OutputKind::Json => Format::Json,
+            _ => Format::Csv,
+        },
+    };
+    let settings = grade::Settings {
+        compare: flags.report.options(&flags.compare)?,
+        window: if flags.output.is_none() && flags.to.is_none() {
+            terminal::width_of_stdout()
+        } else {
+            None
+        },
+        boards: flags.boards,
+        submissions: flags.submissions,
+        output: flags.output,
+        format,
+        details: flags.details,
+        html: flags.html,
+        samples: flags.samples,
+        secret: flags.visibility,
+        by_student: flags.students || flags.roster.is_some(),
+        answer_files: flags.answers,
+        scale: Scale { longer_credit: flags.longer_credit.unwrap_or(0.0), points: flags.points },
+        roster: flags
+            .roster
+            .zip(flags.grade_column)
+            .map(|(path, grade_column)| RosterFile { path, grade_column }),
+    };
+    let summary =
+        run.with_context(&flags.compare.search, |context| grade::run(&settings, context))?;
+    if flags.report.summary {
+        terminal::say(describe_verdicts(&summary.score, &summary.statistics));
+    }
+    if let Some(filled) = &summary.roster {
+        say_who_is_in(filled, run.quiet);
+    }
+    let unknown = summary.score.count(Verdict::Unknown);
+    if unknown > 0 {
+        terminal::say(format_args!(
+            "tilebatch: {} could not be judged; raise --time-limit",
+            counted(unknown, "answer")
+        ));
+    }
+    Ok(Finish::well_if(unknown + summary.score.count(Verdict::Invalid) == 0))
+}
+
+/// Students on one side only are named even in a quiet run, since they are left without a grade.
+fn say_who_is_in(roster: &Filled, is_quiet: bool) {
+    for (students, fate) in [
+        (&roster.only_in_roster, "is in the roster and handed nothing in"),
+        (&roster.only_in_download, "is not in the roster, and gets no points there"),
+    ] {
+        for Owner { name, id } in students {
+            let id = if id.is_empty() { "no id" } else { id };
+            terminal::say(text::escaped(&format!("tilebatch: {name} ({id}) {fate}")));
+        }
+    }
+    for (Owner { name, id }, handed_in_as) in &roster.named_otherwise {
+        let doubt = format!(
+            "{name} ({id}) gets the points of {handed_in_as}; if that is a group, they are wrong"
+        );
+        terminal::say(format_args!("tilebatch: {}", text::escaped(&doubt)));
+    }
+    if !is_quiet {
+        terminal::say(format_args!(
+            "filled in the points of {}",
+            counted(roster.matched as u64, "student")
+        ));
+    }
+}

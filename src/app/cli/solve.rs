@@ -1,0 +1,206 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::ensure;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
+
+use super::exit::Finish;
+use super::flags::{ApproximateFlags, BoardFlags, InputFlags, NotationFlag, RunFlags, SearchFlags};
+use super::{formats, summary, terminal};
+use crate::app::commands::solve;
+use crate::app::commands::solve::Shard;
+use crate::app::io::input_files;
+use crate::app::read::ReadOptions;
+use crate::app::write::{Extra, OutputKind, ResultOptions};
+use crate::syntax::text::counted;
+
+const EXAMPLES: &str = "\
+Examples:
+  tilebatch solve '2 3 4 1 5 x 7 6 8' --with path
+  echo '2 3 4 1 5 x 7 6 8' | tilebatch solve --to plain
+  tilebatch solve boards.csv --with path -o answers.csv";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Flags {
+    /// Boards, or files of them (text, gzip, zstd, .xlsx, .ods), or folders; - is standard input
+    #[arg(value_name = "INPUT", default_value = "-")]
+    inputs: Vec<PathBuf>,
+    /// Write here, whole or not at all; .gz and .zst compress
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The output's format [default: by the extension of -o, else csv]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Option<OutputKind>,
+    /// More columns, in the order given
+    #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',')]
+    with: Vec<Extra>,
+    /// What to write in place of -1
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    unsolvable: Option<String>,
+    /// Keep malformed rows, with status and error columns, and exit with 1
+    #[arg(long)]
+    keep_going: bool,
+    /// Show counts, depths and speed on standard error
+    #[arg(long)]
+    summary: bool,
+    /// Only the K-th of N contiguous parts; joined in order, they are the whole output
+    #[arg(long, value_name = "K/N", value_parser = shard)]
+    shard: Option<Shard>,
+    /// Keep progress beside the output, and go on from it after an interruption
+    #[arg(long, requires = "output")]
+    resume: bool,
+    /// Answer each board as soon as it is whole, for a program that keeps one solve running
+    #[arg(long, conflicts_with_all = ["shard", "resume"])]
+    line_buffered: bool,
+    #[command(flatten)]
+    boards: BoardFlags,
+    #[command(flatten)]
+    paths: NotationFlag,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    approximate: ApproximateFlags,
+}
+
+/// The flags that shape the output, as they were typed, unless they have their default.
+fn binding_flags(matches: &ArgMatches) -> BTreeMap<String, String> {
+    const FREE: [&str; 10] = [
+        "inputs",
+        "output",
+        "resume",
+        "summary",
+        "jobs",
+        "quiet",
+        "engine",
+        "tier",
+        "memory",
+        "cache_dir",
+    ];
+    let command = Flags::augment_args(clap::Command::new("solve"));
+    let mut binding = BTreeMap::new();
+    for argument in command.get_arguments() {
+        let id = argument.get_id().as_str();
+        let Some(values) = matches.get_raw(id) else { continue };
+        let is_default = matches.value_source(id) == Some(ValueSource::DefaultValue)
+            || values
+                .clone()
+                .eq(argument.get_default_values().iter().map(|value| value.as_os_str()));
+        if !is_default && !FREE.contains(&id) {
+            let values: Vec<_> = values.map(|value| value.to_string_lossy()).collect();
+            binding.insert(argument.get_long().unwrap_or(id).to_owned(), values.join(","));
+        }
+    }
+    binding
+}
+
+/// All that must stay the same for a run to be resumed, besides the inputs' bytes.
+fn binding_settings(
+    flags: &Flags,
+    kind: OutputKind,
+    inputs: &[PathBuf],
+    matches: &ArgMatches,
+) -> BTreeMap<String, String> {
+    let mut binding = binding_flags(matches);
+    // Earlier releases wrote CSV to a .json file, and their rows must not be continued.
+    if kind == OutputKind::Json {
+        binding.insert("to".to_owned(), "json".to_owned());
+    }
+    if flags.with.contains(&Extra::File) {
+        binding.insert("with file".to_owned(), format!("{inputs:?}"));
+    }
+    binding
+}
+
+/// The inputs with each folder's files in its place, and the indices of those that are boards.
+fn inputs(flags: &Flags, read: &ReadOptions) -> anyhow::Result<(Vec<PathBuf>, BTreeSet<usize>)> {
+    if let Some(board) = solve::unquoted_board(&flags.inputs, read) {
+        return Ok((vec![board.into()], BTreeSet::from([0])));
+    }
+    let mut inputs = Vec::new();
+    let mut boards = BTreeSet::new();
+    for argument in &flags.inputs {
+        if solve::is_board(argument, read)? {
+            boards.insert(inputs.len());
+            inputs.push(argument.clone());
+        } else {
+            inputs.extend(input_files(argument, flags.output.as_deref())?);
+        }
+    }
+    Ok((inputs, boards))
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    if let Some((number, of)) = text.split_once('/')
+        && let (Ok(number), Ok(of)) = (number.parse(), of.parse())
+        && (1..=of).contains(&number)
+    {
+        return Ok(Shard { number, of });
+    }
+    Err("a shard is K/N, with K from 1 to N")
+}
+
+pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result<Finish> {
+    let kind = match flags.to {
+        Some(kind) => kind,
+        None => formats::by_extension(flags.output.as_deref())?,
+    };
+    ensure!(
+        !(flags.line_buffered && kind == OutputKind::Json),
+        "a JSON array is not whole before its end; with --line-buffered, pass --to jsonl"
+    );
+    let approximate = flags.approximate.level();
+    ensure!(
+        approximate.is_none()
+            || !flags.with.iter().any(|extra| matches!(extra, Extra::First | Extra::Solutions)),
+        "--with first and --with solutions need every optimal path, so they cannot go with --approximate"
+    );
+    if !kind.has_columns() && !flags.with.is_empty() && !run.quiet {
+        terminal::say("tilebatch: --with adds no columns to --to plain or --to paths");
+    }
+    let read =
+        ReadOptions { line_buffered: flags.line_buffered, ..flags.input.options(&flags.boards)? };
+    let (inputs, board_arguments) = inputs(&flags, &read)?;
+    let resume =
+        if flags.resume { Some(binding_settings(&flags, kind, &inputs, matches)) } else { None };
+    let settings = solve::Settings {
+        read,
+        results: ResultOptions {
+            kind,
+            with: flags.with,
+            notation: flags.paths.notation,
+            unsolvable: flags.unsolvable,
+            keep_going: flags.keep_going,
+            approximate,
+            verbatim: flags.input.verbatim,
+            is_for_terminal: formats::is_terminal(flags.output.as_deref()),
+        },
+        inputs,
+        board_arguments,
+        output: flags.output,
+        counts_depths: flags.summary || flags.resume,
+        shard: flags.shard,
+        resume,
+    };
+    let started = Instant::now();
+    let search = flags.approximate.applied_to(flags.search);
+    let tally = run.with_context(&search, |context| solve::run(&settings, context))?;
+    if flags.summary {
+        terminal::say(summary::describe(&tally, started.elapsed()));
+    }
+    for (count, fate) in
+        [(tally.invalid, "could not be read"), (tally.limit, "reached --time-limit")]
+    {
+        if count > 0 && !run.quiet {
+            terminal::say(format_args!(
+                "tilebatch: {count} of {} {fate}",
+                counted(tally.rows(), "board")
+            ));
+        }
+    }
+    Ok(Finish::well_if(tally.invalid + tally.limit == 0))
+}

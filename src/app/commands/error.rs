@@ -1,0 +1,127 @@
+//! What can end a command.
+
+use crate::app::diagnostic::Message;
+use crate::app::grading::answers::AnswerFileError;
+use crate::app::grading::course::RosterCause;
+use crate::app::grading::judging::Explanation;
+use crate::app::io::FileCause;
+use crate::app::read::GoalError;
+use crate::syntax::cells::CellsError;
+use crate::verdict::{Reason, Ruling};
+
+/// Each `String` in it is a file's name or an excerpt of the user's text.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Goal(#[from] GoalError),
+
+    #[error("the columns {found} differ from {expected} in {first_file}")]
+    ColumnsDiffer { found: String, expected: String, first_file: String },
+    #[error("resuming needs a regular file as the output")]
+    ResumeNeedsOutputFile,
+    #[error("resuming needs a file that can be read again")]
+    ResumeNeedsInputFile,
+    #[error("a board that is given as an argument cannot be resumed")]
+    ResumeOfArgument,
+    #[error("{file}; nor is it a board: {cause}")]
+    NeitherFileNorBoard { file: Box<FileCause>, cause: CellsError },
+    #[error("another run is writing this output")]
+    OutputIsBusy,
+    #[error("{refusal}")]
+    CannotResume { refusal: ResumeRefusal, partial_file: String },
+
+    #[error("{0}")]
+    NoAnswersBesideBoards(AnswerFileError),
+    #[error("this format is for one submission, and there are {0}")]
+    NeedsOneSubmission(usize),
+    #[error("there are no submissions in this folder")]
+    NoSubmissions,
+    #[error("this is an input, and the output would replace it")]
+    WouldReplaceInput,
+    #[error(transparent)]
+    Roster(RosterCause),
+    /// It is no error, but ends the reading of boards as one does.
+    #[error("an answer has failed")]
+    FirstFailure,
+    #[error("the input has no boards")]
+    NoBoards,
+    #[error("the answer key is wrong for board {row}")]
+    WrongKey { row: u64, ruling: Box<Ruling>, explanation: Option<Explanation> },
+    #[error("board {row}: our own search ran out of time")]
+    CannotJudge { row: u64 },
+
+    #[error("this case is from another run")]
+    StaleCase,
+    #[error("{cause}: {text}")]
+    NotABoard { cause: CellsError, text: String },
+    #[error("this is not a path: {0}")]
+    NotAPath(String),
+    #[error("the path has {reason}: {text}")]
+    MalformedPath { reason: Box<Reason>, text: String },
+    #[error("the table could not be saved")]
+    TableNotSaved,
+}
+
+/// Why saved progress cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ResumeRefusal {
+    #[error("the setting {0} has changed since the interrupted run")]
+    SettingChanged(String),
+    #[error("the input has changed since the interrupted run")]
+    InputChanged,
+    #[error("this is damaged, or from a newer version")]
+    CheckpointUnreadable,
+    #[error("the partial output is damaged or gone")]
+    PartialOutputDamaged,
+}
+
+impl Message for RunError {
+    fn message(&self) -> String {
+        match self {
+            RunError::ColumnsDiffer { .. } => format!("{self}; --to plain takes any columns"),
+            RunError::ResumeNeedsOutputFile => "--resume needs -o with a regular file".into(),
+            RunError::ResumeNeedsInputFile => "--resume needs a file that it can read again".into(),
+            RunError::ResumeOfArgument => "--resume needs the boards in a file".into(),
+            RunError::NeitherFileNorBoard { file, cause } => {
+                format!("{file}; nor is it a board: {}", cause.message())
+            }
+            RunError::CannotResume { refusal, partial_file } => {
+                format!("{}; to start over, remove it and {partial_file}", refusal.message())
+            }
+
+            RunError::NoAnswersBesideBoards(cause) => {
+                format!("{}, or give a file of answers", cause.message())
+            }
+            RunError::WrongKey { ruling, explanation, .. } => {
+                let wrong = format!("{self} ({}: {})", ruling.verdict, ruling.message());
+                match explanation {
+                    Some(explanation) => format!("{wrong}; {}", explanation.message()),
+                    None => wrong,
+                }
+            }
+            RunError::Roster(cause) => format!(
+                "{cause}; --roster takes a course site's file, and --grade-column a column of it"
+            ),
+            RunError::CannotJudge { .. } => format!("{self}; raise --time-limit"),
+
+            RunError::StaleCase => format!("{self}; remove the old cases first"),
+            RunError::NotABoard { cause, text } => format!("{}: {text}", cause.message()),
+            RunError::NotAPath(text) => format!("--path is not a path: {text}"),
+            RunError::MalformedPath { reason, text } => {
+                format!("--path has {}: {text}", reason.message())
+            }
+            _ => self.to_string(),
+        }
+    }
+}
+
+impl Message for ResumeRefusal {
+    fn message(&self) -> String {
+        match self {
+            ResumeRefusal::SettingChanged(flag) => {
+                format!("--{flag} has changed since the interrupted run")
+            }
+            _ => self.to_string(),
+        }
+    }
+}

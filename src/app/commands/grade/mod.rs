@@ -1,0 +1,172 @@
+//! `tilebatch grade`: many sets of answers to the same boards, which are solved once.
+
+mod grader;
+mod outputs;
+mod settings;
+mod students;
+mod submissions;
+mod work;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
+pub use settings::{Format, RosterFile, Settings};
+
+use super::error::RunError;
+use crate::app::diagnostic::{Diagnostic, display_name};
+use crate::app::grading::asking::{BoardFiles, BoardSet};
+use crate::app::grading::course::{Filled, Mark, Roster};
+use crate::app::grading::judging::{QuestionList, Searches, Statistics};
+use crate::app::grading::report;
+use crate::app::grading::report::Graded;
+use crate::app::io::{Output, create_folder};
+use crate::app::pipeline::Context;
+use crate::app::write::{OutputKind, TableStyle};
+use crate::verdict::{Score, Verdict};
+use grader::{Grader, Marking};
+use outputs::Outputs;
+use submissions::Submission;
+
+/// The whole class together.
+#[derive(Default)]
+pub struct Summary {
+    pub score: Score,
+    pub statistics: Statistics,
+    pub roster: Option<Filled>,
+}
+
+pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagnostic> {
+    let files = BoardFiles::open(&settings.boards, None, &settings.compare)?;
+    let outputs = Outputs::new(settings, &files.paths);
+    let submissions = submissions::list(settings, &outputs)?;
+    if settings.format.is_for_one_submission() && submissions.len() != 1 {
+        return Err(Diagnostic::general(RunError::NeedsOneSubmission(submissions.len())));
+    }
+    let report_stems = submissions.iter().map(|submission| submission.report_stem.as_str());
+    outputs.check_apart_from(report_stems, submissions.iter().flat_map(Submission::files))?;
+    // These come first, so that a wrong path or column is found before the work is done.
+    let roster = settings.roster.as_ref().map(read_roster).transpose()?;
+    let mut output = Output::create(settings.output.as_deref())?;
+    if let Some(folder) = &settings.details {
+        create_folder(folder)?;
+    }
+    let page = settings.html.as_deref().map(|path| Output::create(Some(path))).transpose()?;
+
+    context.start_threads()?;
+    let boards = BoardSet::solve(files, context, &settings.compare, settings.lists_boards())?;
+    let grader = Grader::new(settings, &boards, context);
+    let class = grade_all(&grader, &submissions, context)?;
+    context.console.end();
+
+    // Standard output comes last, since its reader may have gone.
+    if let Some(mut page) = page {
+        page.write(report::html(&class, &boards.questions).as_bytes())?;
+        page.finish()?;
+    }
+    let mut summary = Summary::default();
+    for graded in &class {
+        summary.score.absorb(&graded.score);
+        summary.statistics.absorb(&graded.statistics);
+    }
+    match roster {
+        Some(roster) => {
+            let filled = fill_roster(&roster, &class);
+            output.write(&filled.bytes)?;
+            summary.roster = Some(filled);
+        }
+        None => output.write(&main_report(settings, &class, &boards.questions))?,
+    }
+    output.finish()?;
+    // Gradescope has its results in any case, but a whole class's folder is the caller's mistake.
+    match &class[..] {
+        [only] if settings.format == Format::Gradescope && only.is_many_submissions() => {
+            Err(Diagnostic::general(RunError::NeedsOneSubmission(only.unpaired_files)))
+        }
+        _ => Ok(summary),
+    }
+}
+
+fn read_roster(RosterFile { path, grade_column }: &RosterFile) -> Result<Roster, Diagnostic> {
+    let bytes = std::fs::read(path).map_err(|error| Diagnostic::at_path(path, error))?;
+    Roster::parse(bytes, grade_column).map_err(|error| {
+        Diagnostic::at_line(&display_name(path), error.line, RunError::Roster(error.cause))
+    })
+}
+
+fn fill_roster(roster: &Roster, class: &[Graded]) -> Filled {
+    let points: Vec<String> = class
+        .iter()
+        .map(|graded| graded.points.clone().unwrap_or_else(|| graded.credit()))
+        .collect();
+    let students = class.iter().zip(&points).filter_map(|(graded, points)| {
+        let student = graded.student.as_ref()?;
+        Some(Mark { name: &student.name, id: &student.id, points })
+    });
+    roster.fill(&students.collect::<Vec<_>>())
+}
+
+enum Progress<'a> {
+    Done(Box<Result<Graded, Diagnostic>>),
+    Waiting(Box<Marking<'a>>),
+}
+
+/// Submissions that need searches wait for each other, so that each search is made once.
+fn grade_all<'a>(
+    grader: &'a Grader<'a>,
+    submissions: &'a [Submission],
+    context: &Context<'_>,
+) -> Result<Vec<Graded>, Diagnostic> {
+    let mut searches = Searches::default();
+    let done = AtomicU64::new(0);
+    context.console.begin(Some(submissions.len() as u64));
+    let count_one = |_: &Progress<'_>| {
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        context.console.advance(done, done * grader.boards());
+    };
+    let begin = |submission| match grader.begin(submission) {
+        Ok(marking) if marking.is_waiting() => Progress::Waiting(Box::new(marking)),
+        Ok(marking) => Progress::Done(Box::new(grader.finish(marking, &searches))),
+        Err(error) => Progress::Done(Box::new(Err(error))),
+    };
+    let begun: Vec<Progress<'_>> =
+        submissions.par_iter().with_max_len(1).map(begin).inspect(count_one).collect();
+    for progress in &begun {
+        if let Progress::Waiting(marking) = progress {
+            marking.add_wishes(&mut searches);
+        }
+    }
+    searches.run(context.solver)?;
+    let finish = |progress| match progress {
+        Progress::Done(graded) => *graded,
+        Progress::Waiting(marking) => grader.finish(*marking, &searches),
+    };
+    // Collecting in two steps makes the error the first one, whatever the threads do.
+    let class: Vec<_> = begun.into_par_iter().map(finish).collect();
+    class.into_iter().collect()
+}
+
+fn main_report(settings: &Settings, class: &[Graded], questions: &QuestionList) -> Vec<u8> {
+    let kind = match settings.format {
+        Format::Csv => OutputKind::Csv,
+        Format::Tsv => OutputKind::Tsv,
+        Format::Jsonl => OutputKind::Jsonl,
+        Format::Json => OutputKind::Json,
+        Format::Gradescope => {
+            return report::gradescope(&class[0], questions, settings.samples, settings.secret);
+        }
+        Format::Junit => return report::junit(&class[0], questions),
+    };
+    let style = match settings.window {
+        Some(window) => TableStyle::Aligned { window },
+        None => TableStyle::Data { kind, verbatim: settings.compare.read.verbatim },
+    };
+    let mut late_verdicts = Vec::new();
+    if settings.compare.keep_going {
+        late_verdicts.push(Verdict::Invalid);
+    }
+    if settings.compare.program.is_some() {
+        late_verdicts.extend([Verdict::Timeout, Verdict::Crashed]);
+    }
+    report::gradebook(class, style, &late_verdicts)
+}

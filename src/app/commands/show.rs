@@ -1,0 +1,97 @@
+//! `tilebatch show`: a solution, or a given path, step by step.
+
+use std::time::Duration;
+
+use super::error::RunError;
+use crate::app::diagnostic::Diagnostic;
+use crate::app::pipeline::{Context, Remark};
+use crate::app::read::ReadOptions;
+use crate::puzzle::board::{Board, Move, Notation};
+use crate::puzzle::engine::{Detail, EffortLevel, Status};
+use crate::syntax::cells::parse_board;
+use crate::syntax::grammar::{AnswerSyntax, CellKind, TextReader};
+use crate::syntax::text;
+use crate::verdict::{Case, Rules, Ruling, Verdict};
+
+pub struct Settings {
+    pub board: String,
+    /// The moves to draw in place of the solution.
+    pub path: Option<String>,
+    /// A large board gets a short path, found with this effort.
+    pub approximate: Option<EffortLevel>,
+    pub notation: Notation,
+    pub read: ReadOptions,
+}
+
+/// What there is to draw.
+pub struct Shown {
+    pub board: Board,
+    /// Every one of them is legal.
+    pub moves: Vec<Move>,
+    pub subject: Subject,
+}
+
+pub enum Subject {
+    Solution(Status),
+    /// The moves reach the goal, and no fewer than `bound` can.
+    ShortPath {
+        bound: u32,
+    },
+    GivenPath(Ruling),
+}
+
+pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Shown, Diagnostic> {
+    let Settings { read, notation, .. } = settings;
+    let written = settings.board.as_bytes();
+    let board = parse_board(written, read.size.or(read.goal_shape()), read.blank.as_deref())
+        .map_err(|cause| {
+            Diagnostic::general(RunError::NotABoard { cause, text: text::excerpt(written) })
+        })?;
+    let goal = read.goal_for(board.shape()).map_err(Diagnostic::general)?;
+    context.start_threads()?;
+    if let Some(path) = &settings.path {
+        return given_path(board, goal, path, *notation, context);
+    }
+    let outcome = match settings.approximate {
+        Some(level) => context.solver.approximate_to(&board, &goal, level)?,
+        None => context.solver.solve_to(&board, &goal, Detail::Path)?,
+    };
+    if outcome.has_reached_limit() {
+        context.console.note(&Diagnostic::general(Remark::TimeLimitReached));
+    }
+    Ok(match (outcome.status, outcome.short_path) {
+        (Status::Limit { bound }, Some(moves)) => {
+            Shown { board, moves, subject: Subject::ShortPath { bound } }
+        }
+        (status, _) => Shown { board, moves: outcome.path, subject: Subject::Solution(status) },
+    })
+}
+
+fn given_path(
+    board: Board,
+    goal: Board,
+    path: &str,
+    notation: Notation,
+    context: &Context<'_>,
+) -> Result<Shown, Diagnostic> {
+    let text = text::excerpt(path.as_bytes());
+    let syntax = AnswerSyntax { notation, ..AnswerSyntax::default() };
+    let answer =
+        TextReader::new(&syntax, vec![board.shape()]).answer(path.as_bytes(), CellKind::Paths);
+    if answer.paths().is_empty() && answer.boards.is_empty() {
+        return Err(Diagnostic::general(RunError::NotAPath(text)));
+    }
+    // Drawing a path should not wait for a long search.
+    let truth = context.solver.count_briefly(&board, &goal, Duration::from_secs(1))?;
+    let rules = Rules { notation, ..Rules::default() };
+    let case = Case::new(board, goal, truth);
+    match rules.judge(&case, &answer) {
+        Ruling { verdict: Verdict::Malformed, reason: Some(reason), .. } => {
+            Err(Diagnostic::general(RunError::MalformedPath { reason: reason.into(), text }))
+        }
+        ruling => {
+            let moves = rules.legal_moves(&case, &answer).unwrap_or_default();
+            Ok(Shown { board: case.board, moves, subject: Subject::GivenPath(ruling) })
+        }
+    }
+}

@@ -1,0 +1,374 @@
+//! Tells from a file's start whether its answers are lines or a table.
+
+use std::collections::BTreeSet;
+
+use super::columns::{AnswerColumns, id_columns, is_answer_name, is_reply_name};
+use super::error::AnswerFileError;
+use super::notes::AnswerNote;
+use super::options::AnswerOptions;
+use super::table::{AnswerTable, Identity};
+use crate::app::io::looks_binary;
+use crate::app::read::detect::{Sample, TableJudge, detect, detect_plain_table, select_columns};
+use crate::app::read::records::{Cursor, Ending, Fields};
+use crate::app::read::{Layout, RowReader};
+use crate::puzzle::board::{Notation, Shape};
+use crate::syntax::answer::Claim;
+use crate::syntax::cells::is_rule;
+use crate::syntax::grammar::{
+    CellKind, ClaimKind, Content, Entry, Line, LineReader, Span, Transcript, are_one_move_apart,
+};
+use crate::syntax::text;
+
+/// This many lines or rows decide the form.
+const SAMPLED: usize = 64;
+/// Tables are sought in at most this many lines.
+const LINES_FOR_TABLES: u64 = 400;
+/// At most this many tiles are beside the goal's blank, so more different numbers are counts.
+const MOST_LAST_MOVES: usize = 4;
+
+/// The start of a file, read as lines.
+pub struct FirstLines<'a> {
+    sample: Cursor<'a>,
+    transcript: Transcript,
+    reader: LineReader<'a>,
+    options: &'a AnswerOptions,
+}
+
+/// What is known of the boards when their answers are opened.
+pub struct Outline<'a> {
+    pub shapes: &'a [Shape],
+    /// The number of boards, if that is known yet.
+    pub boards: Option<u64>,
+    /// The names of the boards' columns of ids.
+    pub id_names: &'a [Vec<u8>],
+}
+
+impl<'a> FirstLines<'a> {
+    pub fn new(sample: Cursor<'a>, options: &'a AnswerOptions, shapes: &[Shape]) -> FirstLines<'a> {
+        let mut reader = LineReader::new(&options.syntax, shapes.to_vec(), CellKind::Counts);
+        let mut transcript = Transcript::default();
+        let mut cursor = sample;
+        while transcript.entries.len() < SAMPLED {
+            let offset = cursor.at as u64;
+            let Ok(Some(line)) = cursor.line() else { break };
+            let span = Span { offset, len: line.len() as u32, line: cursor.line as u32 };
+            transcript.push_line(span, line, &mut reader);
+        }
+        transcript.join_grids(&reader);
+        FirstLines { sample, transcript, reader, options }
+    }
+
+    fn text_of(&self, entry: &Entry) -> &'a [u8] {
+        &self.sample.bytes[entry.span.offset as usize..][..entry.span.len as usize]
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &Entry> {
+        self.transcript.entries.iter().filter(|entry| !entry.is_blank())
+    }
+
+    /// A few damaged lines among answers do not make a file binary.
+    pub fn is_binary(&self) -> bool {
+        let damaged = self.filled().filter(|entry| looks_binary(self.text_of(entry))).count();
+        let filled = self.filled().count();
+        let has_a_few = damaged < filled && (damaged == 1 || 4 * damaged <= filled);
+        looks_binary(self.sample.bytes) && !has_a_few
+    }
+
+    /// The length of a first line such as `moves`, which names a column and is no answer.
+    pub fn header_len(&mut self) -> usize {
+        let mut cursor = self.sample;
+        while let Ok(Some(line)) = cursor.line()
+            && let line @ [_, ..] = text::trim(line)
+        {
+            if line.starts_with(b"# ") {
+                continue;
+            }
+            let is_name =
+                line.iter().all(|byte| byte.is_ascii_alphabetic() || b" _\"".contains(byte))
+                    && line.split(|&byte| byte == b' ').count() <= 2
+                    && is_answer_name(line);
+            let is_claim =
+                !matches!(self.reader.read(line).claim_kind(), None | Some(ClaimKind::Failure));
+            return if is_name && !is_claim { cursor.at } else { 0 };
+        }
+        0
+    }
+
+    /// With tiles, a lone number may be a path of one move. But no tile is 0, few tiles are beside
+    /// the goal's blank, and a file of counts has no empty lines and no words.
+    pub fn expect(&self) -> CellKind {
+        let mut counts = Vec::new();
+        let mut others = 0;
+        let mut has_path_after_its_count = false;
+        let mut previous = None;
+        for entry in &self.transcript.entries {
+            match (entry.line.content, entry.line.wording) {
+                (Content::Claims { kind: ClaimKind::Count, moves }, Line::BARE_COUNT) => {
+                    counts.push(moves)
+                }
+                (Content::Claims { kind: ClaimKind::Path, moves }, Line::BARE_PATH) => {
+                    has_path_after_its_count |= previous == Some(moves);
+                    others += 1;
+                }
+                (Content::Claims { kind: ClaimKind::Failure, .. } | Content::Text(_), _) => {
+                    continue;
+                }
+                (_, Line::BARE_COUNT) => {}
+                _ => others += 1,
+            }
+            previous = if entry.line.claim_kind() == Some(ClaimKind::Count) {
+                counts.last().copied()
+            } else {
+                None
+            };
+        }
+        let different: BTreeSet<u16> = counts.iter().copied().collect();
+        let numbers = self.filled().filter(|entry| entry.line.wording == Line::BARE_COUNT).count();
+        let are_counts = different.contains(&0)
+            || different.len() > MOST_LAST_MOVES
+            || (others == 0 && numbers >= MOST_LAST_MOVES)
+            || (has_path_after_its_count && counts.len() >= others);
+        if are_counts { CellKind::Counts } else { CellKind::Paths }
+    }
+
+    /// Whether at least half the lines are answers or boards, and not rows such as `7,19` or `7,ulld`.
+    fn read_as_answers(&mut self) -> bool {
+        let texts: Vec<&[u8]> = self
+            .filled()
+            .filter(|entry| !entry.is_part_of_grid && entry.boards.is_empty())
+            .map(|entry| self.text_of(entry))
+            .collect();
+        let mut plain = self.filled().count() - texts.len();
+        for text in texts {
+            let line = self.reader.read(text);
+            let claims = &self.reader.claims;
+            let has_stray_tiles = self.options.syntax.notation != Notation::Number
+                && claims.paths().iter().any(|path| !path.tiles.is_empty());
+            let has_stray_number = line.wording == Line::BARE_COUNT_AND_PATH
+                && claims.claim()
+                    != claims.paths().first().map(|path| Claim::Moves(path.len() as u64));
+            let is_claim = !matches!(line.claim_kind(), None | Some(ClaimKind::Failure));
+            plain += usize::from(
+                (is_claim || line.label.is_some()) && !has_stray_tiles && !has_stray_number,
+            );
+        }
+        2 * plain >= self.filled().count()
+    }
+
+    /// Whether the lines are rows that each name a board, and not the steps of runs.
+    fn name_a_board_each(&self, shapes: &[Shape]) -> bool {
+        let is_row =
+            |entry: &&Entry| entry.boards.len() == 1 && entry.line.content != Content::Empty;
+        let boards: Vec<&[u8]> = self
+            .filled()
+            .filter(is_row)
+            .flat_map(|entry| self.transcript.boards_of(entry))
+            .collect();
+        let is_step = |pair: &&[&[u8]]| {
+            shapes.iter().any(|&shape| are_one_move_apart(shape, pair[0], pair[1]))
+        };
+        2 * boards.len() > self.filled().count()
+            && 2 * boards.windows(2).filter(is_step).count() < boards.len()
+    }
+
+    /// The file's table, if it is one, with a note on its columns.
+    pub fn table(
+        &mut self,
+        outline: &Outline<'_>,
+        notes: &mut Vec<AnswerNote>,
+    ) -> Result<Option<AnswerTable>, AnswerFileError> {
+        let options = self.options;
+        let is_asked_for = options.key.is_some() || options.column.is_some();
+        let are_answers =
+            !is_asked_for && self.read_as_answers() && !self.name_a_board_each(outline.shapes);
+        let mut end = self.sample;
+        while end.line < LINES_FOR_TABLES && matches!(end.line(), Ok(Some(_))) {}
+        let is_cut = end.line == LINES_FOR_TABLES && !end.rest().is_empty();
+        let sample = Sample {
+            bytes: if is_cut { &self.sample.bytes[..end.at] } else { self.sample.bytes },
+            ending: if is_cut { Ending::Open } else { self.sample.ending },
+            options: &options.read,
+        };
+        let mut judge =
+            HeaderJudge { reader: &mut self.reader, options, are_answers, boards: outline.boards };
+        let plain = detect_plain_table(&sample, &mut judge);
+        let is_named = plain
+            .as_ref()
+            .is_some_and(|layout| layout.has_header || layout.splitter.syntax.is_json());
+        if !is_named && (are_answers || (options.extract.is_some() && !is_asked_for)) {
+            return Ok(None);
+        }
+        let (layout, names_boards) = match (layout_with_boards(&sample), plain) {
+            (Some(layout), _) => (layout, true),
+            (None, Some(layout)) => (layout, false),
+            (None, None) if options.key.is_some() && self.filled().next().is_some() => {
+                return Err(AnswerFileError::KeyWithoutTable);
+            }
+            (None, None) => return Ok(None),
+        };
+        // Rows of several tiles each are paths, even if they are all as long.
+        let may_be_tiles = layout.delimiter() == b' ' && layout.names.len() > 2;
+        let is_surely_a_table = is_asked_for
+            || (!are_answers && (layout.has_header || layout.splitter.syntax.is_json()));
+        match open_table(layout, names_boards, &sample, options, outline, notes) {
+            Ok(table) => Ok(Some(table)),
+            Err(error @ AnswerFileError::SeveralColumns(_))
+                if is_named || names_boards || !may_be_tiles =>
+            {
+                Err(error)
+            }
+            Err(error) if is_surely_a_table => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+}
+
+/// A note on the other text in `head`, which ends with a table's header.
+pub fn note_on_titles(head: &[u8]) -> Option<AnswerNote> {
+    let is_text = |line: &[u8]| {
+        !line.is_empty() && !line.starts_with(b"#") && !line.starts_with(b"sep=") && !is_rule(line)
+    };
+    let lines = (1..).zip(head.split(|&byte| byte == b'\n'));
+    let texts: Vec<u64> =
+        lines.filter(|(_, line)| is_text(text::trim(line))).map(|(number, _)| number).collect();
+    let (_header, titles) = texts.split_last()?;
+    Some(AnswerNote::Skipped { lines: titles.len() as u64, first: *titles.first()? })
+}
+
+/// The layout, if most rows name a board and there is a column beside it.
+fn layout_with_boards(sample: &Sample<'_>) -> Option<Layout> {
+    let layout = detect(sample).ok()?.layout;
+    let mut cursor = body_of(&layout, sample);
+    let mut reader = RowReader::new(&layout, sample.options);
+    let (mut rows, mut boards) = (0, 0);
+    while rows < SAMPLED
+        && let Some(read) = reader.next(&mut cursor)
+    {
+        rows += 1;
+        boards += usize::from(read.is_ok());
+    }
+    let has_other_columns = layout.names.len() > layout.board.columns.len();
+    if 2 * boards > rows && has_other_columns { Some(layout) } else { None }
+}
+
+fn body_of<'a>(layout: &Layout, sample: &Sample<'a>) -> Cursor<'a> {
+    Cursor { at: layout.body.offset as usize, ..Cursor::new(sample.bytes, sample.ending) }
+}
+
+fn open_table(
+    layout: Layout,
+    names_boards: bool,
+    sample: &Sample<'_>,
+    options: &AnswerOptions,
+    outline: &Outline<'_>,
+    notes: &mut Vec<AnswerNote>,
+) -> Result<AnswerTable, AnswerFileError> {
+    let names = &layout.names;
+    let mut taken: Vec<usize> =
+        if names_boards { layout.board_and_goal_columns().collect() } else { Vec::new() };
+    let mut identity =
+        if names_boards { Identity::Board } else { shared_id(names, outline.id_names) };
+    if let Some(key) = &options.key {
+        let columns = select_columns(&key.of_answers, Some(names), names.len())
+            .map_err(AnswerFileError::KeyColumn)?;
+        taken.extend(&columns);
+        identity = Identity::Key(columns);
+    }
+    let rows = layout.first_records(body_of(&layout, sample), SAMPLED);
+    let columns = AnswerColumns::find(names, &rows, &taken, options)?;
+    notes.extend(columns.note(names, &taken));
+    Ok(AnswerTable::new(layout, names_boards, columns, identity, options))
+}
+
+fn shared_id(names: &[Vec<u8>], ids_of_boards: &[Vec<u8>]) -> Identity {
+    for (among_boards, id) in ids_of_boards.iter().enumerate() {
+        if let Some(column) =
+            id_columns(names).into_iter().find(|&column| names[column].eq_ignore_ascii_case(id))
+        {
+            return Identity::Id { column, among_boards };
+        }
+    }
+    Identity::Position
+}
+
+/// Tells table detection what a table of answers looks like.
+struct HeaderJudge<'a, 'r> {
+    reader: &'a mut LineReader<'r>,
+    options: &'a AnswerOptions,
+    /// The file reads well as lines of answers, so only a header can make it a table.
+    are_answers: bool,
+    boards: Option<u64>,
+}
+
+impl HeaderJudge<'_, '_> {
+    fn is_claim(&mut self, text: &[u8]) -> bool {
+        !matches!(self.reader.read(text::trim(text)).claim_kind(), None | Some(ClaimKind::Failure))
+    }
+
+    fn is_asked_for(&self, name: &[u8]) -> bool {
+        let key = self.options.key.as_ref().map(|key| &key.of_answers);
+        let is_it = |spec: &String| spec.trim_matches('"').as_bytes().eq_ignore_ascii_case(name);
+        text::unsigned(name).is_none() && self.options.column.iter().chain(key).any(is_it)
+    }
+
+    fn is_told(&self) -> bool {
+        self.options.column.is_some() || self.options.key.is_some()
+    }
+}
+
+impl TableJudge for HeaderJudge<'_, '_> {
+    fn is_header(&mut self, row: &Fields, is_split_at_spaces: bool) -> bool {
+        const LONGEST_NAME: usize = 4;
+        let names = || row.iter().map(text::trim);
+        if names().any(|name| self.is_asked_for(name)) {
+            return true;
+        }
+        if row.len() == 1 {
+            return !is_split_at_spaces && is_reply_name(row.get(0)) && !row.get(0).contains(&b' ');
+        }
+        let is_name = |name: &[u8]| {
+            name.split(|&byte| byte == b' ').count() <= LONGEST_NAME && !name.contains(&b':')
+        };
+        let line = names().collect::<Vec<_>>().join(&b' ');
+        // Spaces alone do not make a sentence a table.
+        let is_sentence = is_split_at_spaces
+            && (self.are_answers || self.is_claim(&line) || !names().all(is_name));
+        !is_sentence
+            && names().any(|name| is_answer_name(name) && is_name(name) && !self.is_claim(name))
+    }
+
+    fn names_columns(&mut self, row: &Fields) -> bool {
+        let has_digit = row.iter().flatten().any(u8::is_ascii_digit);
+        let line = self.reader.read(text::trim(row.get(row.len() - 1)));
+        let is_text = matches!(line.content, Content::Text(_))
+            || (self.options.syntax.strict && line.claim_kind() == Some(ClaimKind::Failure));
+        !has_digit && is_text
+    }
+
+    fn accepts_rows(&mut self, rows: &[&Fields], is_split_at_spaces: bool) -> bool {
+        if self.is_told() {
+            return true;
+        }
+        // `time 3` is a statistic, and `T1 3` is an id with its answer.
+        let has_id = |row: &&Fields| row.get(0).iter().any(u8::is_ascii_digit);
+        let has_answer = |row: &&Fields| {
+            let is_bare = |field: &[u8]| {
+                let line = self.reader.read(text::trim(field));
+                line.claim_kind() == Some(ClaimKind::Unsolvable)
+                    || (line.claim_kind().is_some()
+                        && (1..=Line::BARE_COUNT_AND_PATH).contains(&line.wording))
+            };
+            row.iter().any(is_bare)
+        };
+        let are_ids =
+            !is_split_at_spaces || 2 * rows.iter().copied().filter(has_id).count() > rows.len();
+        !self.are_answers
+            && rows.len() > 1
+            && are_ids
+            && 2 * rows.iter().copied().filter(has_answer).count() > rows.len()
+    }
+
+    fn accepts_array(&mut self, elements: usize) -> bool {
+        !self.are_answers || (elements > 1 && self.boards == Some(elements as u64))
+    }
+}

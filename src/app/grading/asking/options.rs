@@ -1,0 +1,57 @@
+use crate::app::grading::answers::AnswerOptions;
+use crate::app::grading::judging::MOST_CELLS_ALWAYS_SOLVED;
+use crate::app::grading::program::Program;
+use crate::app::io::{SheetChoice, SourceOptions};
+use crate::app::read::ReadOptions;
+use crate::puzzle::board::Notation;
+use crate::puzzle::tables::MAX_GRAPH_CELLS;
+use crate::syntax::text;
+use crate::verdict::Rules;
+
+#[derive(Clone, Debug, Default)]
+pub struct CompareOptions {
+    pub read: ReadOptions,
+    pub answers: AnswerOptions,
+    pub rules: Rules,
+    /// Each set of answers gets the notation under which more of its paths reach the goal.
+    pub any_notation: bool,
+    /// A malformed board is a row of the report, and does not end the run.
+    pub keep_going: bool,
+    /// The columns of either file that go into the report, separated by commas.
+    pub keep: Option<String>,
+    pub with_gap: bool,
+    pub wants_statistics: bool,
+    /// The answers come from this program.
+    pub program: Option<Program>,
+}
+
+impl CompareOptions {
+    /// How to open a file of answers.
+    pub fn for_answers(&self) -> SourceOptions<'_> {
+        SourceOptions {
+            encoding: self.answers.read.encoding,
+            sheet: SheetChoice { name: self.read.sheet.as_deref(), judge: None },
+            line_buffered: false,
+        }
+    }
+
+    /// A larger board is searched only as far as its answer makes necessary.
+    pub(super) fn most_cells_searched(&self, shows_every_optimum: bool) -> usize {
+        if shows_every_optimum || self.with_gap || self.wants_statistics {
+            usize::MAX
+        } else if self.rules.accept_longer {
+            MAX_GRAPH_CELLS
+        } else {
+            MOST_CELLS_ALWAYS_SOLVED
+        }
+    }
+
+    /// Whether a count that is written as `solve` writes it means what it does there.
+    pub(super) fn counts_are_plain(&self) -> bool {
+        let syntax = &self.answers.syntax;
+        let is_a_count = |word: &String| text::unsigned(word.as_bytes()).is_some();
+        syntax.notation != Notation::Number
+            && !syntax.unsolvable.as_ref().is_some_and(is_a_count)
+            && self.answers.extract.is_none()
+    }
+}

@@ -1,0 +1,173 @@
+//! Recognises paths that are right, and written as bare letters, without parsing them.
+
+use crate::app::grading::answers::{AnswerFile, PuzzleRef, SkippedLines};
+use crate::puzzle::board::{Move, Notation, Shape};
+use crate::puzzle::engine::Status;
+
+/// Boards with more cells than a `u32` has bits are left to the general reader.
+const CELLS: usize = u32::BITS as usize;
+
+pub struct PlainPaths {
+    notation: Notation,
+    shape: Option<Shape>,
+    /// For each character, what it does on a board of `shape`.
+    steps: [Step; 256],
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    /// It is added to the blank's cell, modulo `CELLS`.
+    stride: u32,
+    /// It has a bit for each cell from which the blank cannot take this step.
+    barred_cells: u32,
+}
+
+const NO_MOVE: Step = Step { stride: 0, barred_cells: u32::MAX };
+
+impl PlainPaths {
+    /// There are none where paths are tile numbers.
+    pub fn new(notation: Notation) -> Option<PlainPaths> {
+        if notation == Notation::Number {
+            return None;
+        }
+        Some(PlainPaths { notation, shape: None, steps: [NO_MOVE; 256] })
+    }
+
+    /// Moves `file` past the lines that are right for these boards, and returns how many.
+    #[inline]
+    pub fn skip_right_lines<'a>(
+        &mut self,
+        file: &mut AnswerFile<'_>,
+        cases: impl Iterator<Item = (PuzzleRef<'a>, Status)>,
+    ) -> usize {
+        let Some(bytes @ [b'A'..=b'z', ..]) = file.upcoming_lines() else { return 0 };
+        if file.has_users_word() {
+            return 0;
+        }
+        let mut skipped = SkippedLines::default();
+        // The line after a right one could still belong to its answer, so each waits for the next.
+        let mut waiting: Option<(usize, bool)> = None;
+        let mut rest = bytes;
+        for (subject, truth) in cases {
+            let Some(after) = self.after_right_line(rest, subject, truth) else { break };
+            let is_path = truth != Status::Unsolvable;
+            if let Some((len, was_path)) = waiting.replace((rest.len() - after.len(), is_path)) {
+                skipped.len += len;
+                skipped.lines += 1;
+                skipped.has_paths |= was_path;
+                skipped.has_close_paths |= was_path && is_path;
+            }
+            rest = after;
+        }
+        if skipped.lines > 0 {
+            file.skip_lines(skipped);
+        }
+        skipped.lines
+    }
+
+    /// What follows the first line, if that is plainly the right answer.
+    #[inline]
+    fn after_right_line<'b>(
+        &mut self,
+        bytes: &'b [u8],
+        subject: PuzzleRef<'_>,
+        truth: Status,
+    ) -> Option<&'b [u8]> {
+        let after = match truth {
+            Status::Unsolvable => bytes.strip_prefix(b"unsolvable")?,
+            // A shorter line may be one step of a path, or mere spacing.
+            Status::Solved(moves @ 2..) => {
+                let (letters, after) = bytes.split_at_checked(moves as usize)?;
+                if !self.solves(letters, subject) {
+                    return None;
+                }
+                after
+            }
+            Status::Solved(_) | Status::Limit { .. } => return None,
+        };
+        after.strip_prefix(b"\n").or_else(|| after.strip_prefix(b"\r\n"))
+    }
+
+    #[inline]
+    fn solves(
+        &mut self,
+        letters: &[u8],
+        PuzzleRef { shape, start, goal, .. }: PuzzleRef<'_>,
+    ) -> bool {
+        if start.len() > CELLS {
+            return false;
+        }
+        if self.shape != Some(shape) {
+            self.learn(shape);
+        }
+        let mut cells = [0; CELLS];
+        cells[..start.len()].copy_from_slice(start);
+        // A sum finds the blank without a branch, which would be mispredicted on most boards.
+        let blanks = (0..).zip(start).map(|(cell, &tile)| cell * usize::from(tile == 0));
+        let mut blank = blanks.sum::<usize>() % CELLS;
+        // The next cell is a sum and no lookup, so that a step need not wait for the one before.
+        let mut barred = 0;
+        for &letter in letters {
+            let step = self.steps[usize::from(letter)];
+            let next = (blank + step.stride as usize) % CELLS;
+            barred |= step.barred_cells >> blank;
+            cells[blank] = cells[next];
+            blank = next;
+        }
+        cells[blank] = 0;
+        barred & 1 == 0 && cells[..start.len()] == *goal
+    }
+
+    fn learn(&mut self, shape: Shape) {
+        self.shape = Some(shape);
+        for written in Move::ALL {
+            let direction =
+                if self.notation == Notation::Tile { written.opposite() } else { written };
+            let mut step = NO_MOVE;
+            for cell in 0..shape.cells() {
+                if let Some(next) = shape.step(cell, direction) {
+                    step.stride = ((CELLS + next - cell) % CELLS) as u32;
+                    step.barred_cells &= !(1 << cell);
+                }
+            }
+            for letter in [written.letter(), written.letter().to_ascii_uppercase()] {
+                self.steps[usize::from(letter)] = step;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a step leaves the board, the goal is what sliding past the edge would give.
+    #[test]
+    fn only_paths_that_stay_on_the_board_solve_it() {
+        let mut paths = PlainPaths::new(Notation::Blank).unwrap();
+        for (rows, cols) in [(3, 3), (2, 5), (4, 8), (16, 2), (1, 4), (4, 1)] {
+            let shape = Shape::new(rows, cols).unwrap();
+            let len = rows * cols;
+            for (blank, word) in (0..len).flat_map(|cell| (0..125).map(move |word| (cell, word))) {
+                let letters = [word / 25, word / 5 % 5, word % 5].map(|digit| b"dLrUx"[digit]);
+                let start: Vec<u8> =
+                    (0..len).map(|cell| ((len + cell - blank) % len) as u8).collect();
+                let (mut goal, mut cell, mut is_legal) = (start.clone(), blank, true);
+                for letter in letters {
+                    let (has_room, stride) = match letter {
+                        b'd' => (cell / cols + 1 < rows, cols),
+                        b'L' => (cell % cols > 0, len - 1),
+                        b'r' => (cell % cols + 1 < cols, 1),
+                        b'U' => (cell >= cols, len - cols),
+                        _ => (false, 0),
+                    };
+                    is_legal &= has_room;
+                    goal.swap(cell, (cell + stride) % len);
+                    cell = (cell + stride) % len;
+                }
+                let subject = PuzzleRef { shape, start: &start, goal: &goal, keys: b"" };
+                assert_eq!(paths.solves(&letters, subject), is_legal, "{shape} {blank} {word}");
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! An input as a stream of plain text, whatever it is stored as.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::binary::BinaryKind;
+use super::decompress::{Compression, Stream};
+use super::error::FileCause;
+use super::streams::{unbuffered, widen_pipe};
+use super::workbook::{SheetChoice, SheetRows};
+use super::{decode, workbook};
+use crate::app::diagnostic::{Diagnostic, display_name};
+use crate::syntax::text;
+
+/// No signature is longer than this.
+const SIGNATURE_LEN: usize = 16;
+
+/// What it takes to get the text out of an input.
+#[derive(Clone, Copy, Default)]
+pub struct SourceOptions<'a> {
+    pub encoding: Option<&'static Encoding>,
+    pub sheet: SheetChoice<'a>,
+    /// The writer may wait for an answer after any line.
+    pub line_buffered: bool,
+}
+
+pub struct Source {
+    /// The name that messages give it.
+    pub name: String,
+    /// The length of the text, if it is a plain file.
+    pub len: Option<u64>,
+    /// It is a pipe or a terminal, whose next bytes may be a long time coming.
+    pub is_live: bool,
+    /// Its writer may be waiting for an answer, so nothing may wait for more than a whole row.
+    pub is_interactive: bool,
+    /// It is there if the text is a workbook's sheet.
+    pub sheet_rows: Option<SheetRows>,
+    stream: Stream,
+    compression: Option<Compression>,
+}
+
+/// The path `-` stands for standard input or standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == "-"
+}
+
+/// Opens a file or standard input, with any compression still on it.
+pub fn open_raw(path: &Path) -> io::Result<File> {
+    if is_standard_stream(path) { unbuffered(io::stdin()) } else { File::open(path) }
+}
+
+impl Source {
+    pub fn open(path: &Path, options: SourceOptions<'_>) -> Result<Source, Diagnostic> {
+        let file = open_raw(path).map_err(|error| Diagnostic::at_path(path, error))?;
+        Source::from_file(path, file, options)
+    }
+
+    /// Reads a file that is open already, under the name `path`.
+    pub fn from_file(
+        path: &Path,
+        file: File,
+        options: SourceOptions<'_>,
+    ) -> Result<Source, Diagnostic> {
+        let failed = |cause: io::Error| Diagnostic::at_path(path, cause);
+        let metadata = file.metadata().map_err(failed)?;
+        if metadata.is_dir() {
+            return Err(Diagnostic::at_path(path, FileCause::IsFolder));
+        }
+        let is_live = !metadata.is_file();
+        let is_terminal = is_live && file.is_terminal();
+        if is_live && !is_terminal {
+            widen_pipe(&file);
+        }
+        let stream: Stream = if is_live {
+            Box::new(file)
+        } else {
+            Box::new(WholeFile { file, first_len: metadata.len() })
+        };
+        let source = Source {
+            name: display_name(path),
+            len: if is_live { None } else { Some(metadata.len()) },
+            is_live,
+            is_interactive: is_terminal || options.line_buffered,
+            sheet_rows: None,
+            stream,
+            compression: None,
+        };
+        // Looking at a terminal's first bytes would wait for more than a short first line.
+        if is_terminal { Ok(source) } else { source.unwrapped(options).map_err(failed) }
+    }
+
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
+        Source::from_stored_bytes(name, bytes, SourceOptions::default())
+    }
+
+    /// Reads the bytes as it would a file that holds them.
+    pub fn from_stored_bytes(
+        name: &str,
+        bytes: Vec<u8>,
+        options: SourceOptions<'_>,
+    ) -> Result<Source, Diagnostic> {
+        Source::from_text(name, bytes)
+            .unwrapped(options)
+            .map_err(|error| Diagnostic::in_file(name, error))
+    }
+
+    /// Reads the bytes as they are, with no look at how they start.
+    pub fn from_text(name: &str, bytes: Vec<u8>) -> Source {
+        Source {
+            name: name.to_owned(),
+            len: Some(bytes.len() as u64),
+            is_live: false,
+            is_interactive: false,
+            sheet_rows: None,
+            stream: Box::new(io::Cursor::new(bytes)),
+            compression: None,
+        }
+    }
+
+    /// Takes off compression, then the encoding and a byte-order mark, or the rest of a workbook.
+    pub fn unwrapped(mut self, options: SourceOptions<'_>) -> io::Result<Source> {
+        let mut start = self.read_start()?;
+        self.compression = Compression::by_signature(&start);
+        if let Some(compression) = self.compression {
+            self.stream = compression.unpack(io::Cursor::new(start).chain(self.stream))?;
+            self.len = None;
+            self.is_live &= self.is_interactive;
+            start = self.read_start()?;
+        }
+        match BinaryKind::by_signature(&start) {
+            Some(BinaryKind::Zip) => return self.into_sheet(&start, options.sheet),
+            Some(kind) => return Err(FileCause::Binary(kind).into()),
+            None => {}
+        }
+        let encoding = options.encoding.or_else(|| decode::detect(&start)).unwrap_or(UTF_8);
+        if encoding != UTF_8 {
+            let whole = io::Cursor::new(start).chain(self.stream);
+            self.stream = Box::new(decode::Decoded::new(whole, encoding));
+            self.len = None;
+            return Ok(self);
+        }
+        if start.starts_with(text::BOM) {
+            start.drain(..text::BOM.len());
+            self.len = self.len.map(|len| len.saturating_sub(text::BOM.len() as u64));
+        }
+        self.stream = Box::new(io::Cursor::new(start).chain(self.stream));
+        Ok(self)
+    }
+
+    fn into_sheet(mut self, start: &[u8], choice: SheetChoice<'_>) -> io::Result<Source> {
+        let table = workbook::read_table(start.chain(&mut self), choice)?;
+        Ok(Source {
+            name: self.name,
+            len: Some(table.bytes.len() as u64),
+            is_live: false,
+            is_interactive: false,
+            sheet_rows: Some(table.rows),
+            stream: Box::new(io::Cursor::new(table.bytes)),
+            compression: None,
+        })
+    }
+
+    /// Reads enough to recognise any signature. None has a line feed in it.
+    fn read_start(&mut self) -> io::Result<Vec<u8>> {
+        let mut start = [0; SIGNATURE_LEN];
+        let mut len = 0;
+        while len < SIGNATURE_LEN && !(self.is_interactive && start.contains(&b'\n')) {
+            match self.read(&mut start[len..])? {
+                0 => break,
+                more => len += more,
+            }
+        }
+        Ok(start[..len].to_vec())
+    }
+
+    /// An error that is neither the system's nor our decoder's comes from the decompressor.
+    fn explained(&self, error: io::Error) -> io::Error {
+        let is_ours = error.get_ref().is_some_and(|inner| inner.is::<FileCause>());
+        match self.compression {
+            Some(compression) if !is_ours && error.raw_os_error().is_none() => {
+                FileCause::DamagedCompression {
+                    compression: compression.name(),
+                    cause: Arc::new(error),
+                }
+                .into()
+            }
+            _ => error,
+        }
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.stream.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => return result.map_err(|error| self.explained(error)),
+            }
+        }
+    }
+}
+
+/// A regular file, whose end is an error if it has come nearer since the file was opened.
+struct WholeFile {
+    file: File,
+    first_len: u64,
+}
+
+impl Read for WholeFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.file.read(buffer)?;
+        // Counting the bytes would not do, since files under /sys are shorter than they say.
+        if len == 0 && self.file.metadata()?.len() < self.first_len {
+            return Err(FileCause::Shrank.into());
+        }
+        Ok(len)
+    }
+}

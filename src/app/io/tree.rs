@@ -1,0 +1,269 @@
+//! The files in a folder or a zip that is not trusted. Nothing outside it is reached through them.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::archive::{Archive, MemberKind, open_if_zip};
+use super::error::FileCause;
+use super::folder::is_hidden;
+use super::source::{Source, SourceOptions};
+use crate::app::diagnostic::Diagnostic;
+
+/// A zip within a tree is held in memory, if it is no larger than this.
+const LARGEST_INNER_ZIP: u64 = 64 << 20;
+
+#[derive(Clone)]
+pub struct TreeFile {
+    /// Its place in the tree, with `/` between the parts. It never leads out.
+    pub path: String,
+    /// The name that messages give it.
+    pub name: String,
+    pub len: u64,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    /// The path has no links in it, unless the user has named it.
+    OnDisk(PathBuf),
+    Zipped {
+        archive: Archive,
+        index: usize,
+        is_executable: bool,
+    },
+    /// It keeps the place of a folder that has no files.
+    EmptyFolder,
+    Refused(FileCause),
+}
+
+/// How far a link in a folder may lead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LinkScope {
+    Tree,
+    /// No further than the top-level folder that it is in, since the others are other people's.
+    OwnFolder,
+}
+
+/// A folder or a zip.
+pub struct Tree<'a> {
+    root: &'a Path,
+    /// A folder has none.
+    zip: Option<Result<Archive, FileCause>>,
+}
+
+impl Tree<'_> {
+    /// Gives none for any other kind of file.
+    pub fn at(root: &Path) -> Option<Tree<'_>> {
+        let zip = if root.is_dir() { None } else { Some(open_if_zip(root)?) };
+        Some(Tree { root, zip })
+    }
+
+    /// The files in and below it, except hidden ones, in no particular order.
+    pub fn list(self, scope: LinkScope) -> Result<Vec<TreeFile>, Diagnostic> {
+        let root = self.root;
+        let failed = |cause: FileCause| Diagnostic::at_path(root, cause);
+        if let Some(zip) = self.zip {
+            return list_zip(&zip.map_err(failed)?, &root.to_string_lossy()).map_err(failed);
+        }
+        let real_root = root.canonicalize().map_err(|error| failed(error.into()))?;
+        let mut walk = Walk { root, real_root, scope, files: Vec::new() };
+        walk.add_folder(Path::new("")).map_err(|error| failed(error.into()))?;
+        Ok(walk.files)
+    }
+}
+
+impl TreeFile {
+    /// A file that the user has named, and so trusts.
+    pub fn named(path: &Path) -> TreeFile {
+        TreeFile {
+            path: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            name: path.to_string_lossy().into_owned(),
+            len: path.metadata().map_or(0, |found| found.len()),
+            content: Content::OnDisk(path.to_owned()),
+        }
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn on_disk(&self) -> Option<&Path> {
+        if let Content::OnDisk(path) = &self.content { Some(path) } else { None }
+    }
+
+    pub fn is_empty_folder(&self) -> bool {
+        matches!(self.content, Content::EmptyFolder)
+    }
+
+    /// Opens it as text. Of a zip's entry, only `most` bytes are unpacked.
+    pub fn open(&self, options: SourceOptions<'_>, most: u64) -> Result<Source, Diagnostic> {
+        if let Content::OnDisk(path) = &self.content {
+            return Source::open(path, options);
+        }
+        let bytes = self.read(most).map_err(|cause| Diagnostic::in_file(&self.name, cause))?;
+        Source::from_stored_bytes(&self.name, bytes, options)
+    }
+
+    /// Reads up to `most` of its bytes, as they are.
+    pub fn read(&self, most: u64) -> Result<Vec<u8>, FileCause> {
+        match &self.content {
+            Content::OnDisk(path) => {
+                let mut bytes = Vec::with_capacity(self.len.min(most) as usize + 1);
+                File::open(path)?.take(most).read_to_end(&mut bytes)?;
+                Ok(bytes)
+            }
+            Content::Zipped { archive, index, .. } => archive.read(*index, most),
+            Content::EmptyFolder => Err(FileCause::NotRegular),
+            Content::Refused(cause) => Err(cause.clone()),
+        }
+    }
+
+    pub fn is_named_as_zip(&self) -> bool {
+        self.path.as_bytes().last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".zip"))
+    }
+
+    /// The files in it, if it is named as a zip and is no workbook. They take its place in the tree.
+    pub fn unzipped(&self) -> Option<Result<Vec<TreeFile>, FileCause>> {
+        if !self.is_named_as_zip() {
+            return None;
+        }
+        if self.len > LARGEST_INNER_ZIP {
+            return Some(Err(FileCause::UnpacksTooLarge(LARGEST_INNER_ZIP)));
+        }
+        let archive = self.read(LARGEST_INNER_ZIP).and_then(Archive::of);
+        if archive.as_ref().is_ok_and(|archive| archive.workbook_kind().is_some()) {
+            return None;
+        }
+        Some(archive.and_then(|archive| list_zip(&archive, &self.name)))
+    }
+
+    /// Copies it to its place below `folder`. What cannot be read is left out.
+    pub fn copy_into(&self, folder: &Path) -> Result<(), FileCause> {
+        let target = folder.join(&self.path);
+        fs::create_dir_all(target.parent().unwrap_or(folder))?;
+        match &self.content {
+            Content::OnDisk(path) => _ = fs::copy(path, target)?,
+            Content::Zipped { is_executable, .. } => {
+                let bytes = self.read(u64::MAX)?;
+                fs::write(&target, &bytes)?;
+                // Course sites do not keep a file's mode.
+                if *is_executable || bytes.starts_with(b"#!") || bytes.starts_with(b"\x7FELF") {
+                    make_executable(&target)?;
+                }
+            }
+            Content::EmptyFolder => fs::create_dir_all(target)?,
+            Content::Refused(_) => {}
+        }
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn make_executable(path: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    fs::set_permissions(path, fs::Permissions::from_mode(0o700))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_path: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
+struct Walk<'a> {
+    root: &'a Path,
+    real_root: PathBuf,
+    scope: LinkScope,
+    files: Vec<TreeFile>,
+}
+
+impl Walk<'_> {
+    fn add_folder(&mut self, folder: &Path) -> std::io::Result<()> {
+        for entry in fs::read_dir(self.real_root.join(folder))? {
+            let entry = entry?;
+            if is_hidden(entry.file_name().as_encoded_bytes()) {
+                continue;
+            }
+            let (path, found_before) = (folder.join(entry.file_name()), self.files.len());
+            let kind = entry.file_type()?;
+            let content = if kind.is_file() {
+                Content::OnDisk(entry.path())
+            } else if kind.is_symlink() {
+                self.follow(&path)
+            } else if !kind.is_dir() {
+                // Opening a FIFO could block the whole run.
+                Content::Refused(FileCause::NotRegular)
+            } else if let Err(error) = self.add_folder(&path) {
+                Content::Refused(error.into())
+            } else if self.files.len() == found_before {
+                Content::EmptyFolder
+            } else {
+                continue;
+            };
+            let len = match &content {
+                Content::OnDisk(real) => real.metadata().map_or(0, |found| found.len()),
+                _ => 0,
+            };
+            let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+            let name = self.root.join(&path).to_string_lossy().into_owned();
+            self.files.push(TreeFile { path: parts.join("/"), name, len, content });
+        }
+        Ok(())
+    }
+
+    fn follow(&self, link: &Path) -> Content {
+        let bounds = match (self.scope, link.iter().next()) {
+            (LinkScope::OwnFolder, Some(top)) => self.real_root.join(top),
+            _ => self.real_root.clone(),
+        };
+        match self.real_root.join(link).canonicalize() {
+            Ok(target) if !target.starts_with(bounds) => Content::Refused(FileCause::LinkLeadsOut),
+            Ok(target) if target.is_file() => Content::OnDisk(target),
+            _ => Content::Refused(FileCause::NotRegular),
+        }
+    }
+}
+
+fn list_zip(archive: &Archive, name: &str) -> Result<Vec<TreeFile>, FileCause> {
+    let (mut files, mut folders) = (Vec::new(), Vec::new());
+    for member in archive.members()? {
+        let (path, leads_out) = within_tree(member.path);
+        if path.is_empty() || path.split('/').any(|part| is_hidden(part.as_bytes())) {
+            continue;
+        }
+        let content = match member.kind {
+            _ if leads_out => Content::Refused(FileCause::PathLeadsOut),
+            MemberKind::Link => Content::Refused(FileCause::LinkLeadsOut),
+            MemberKind::Folder => Content::EmptyFolder,
+            MemberKind::File { is_executable } => {
+                Content::Zipped { archive: archive.clone(), index: member.index, is_executable }
+            }
+        };
+        let file = TreeFile { name: [name, &path].join("/"), path, len: member.len, content };
+        if file.is_empty_folder() { &mut folders } else { &mut files }.push(file);
+    }
+    if folders.is_empty() {
+        return Ok(files);
+    }
+    let mut parents = HashSet::new();
+    for file in files.iter().chain(&folders) {
+        parents.extend(file.path.match_indices('/').map(|(end, _)| &file.path[..end]));
+    }
+    let is_empty = |folder: &&TreeFile| !parents.contains(folder.path.as_str());
+    let empty_folders: Vec<TreeFile> = folders.iter().filter(is_empty).cloned().collect();
+    files.extend(empty_folders);
+    Ok(files)
+}
+
+/// A zip's path without the parts that are no names, and whether any of those led out of the zip.
+fn within_tree(path: String) -> (String, bool) {
+    // On Windows, a colon makes a part a drive.
+    let leads_out = |part: &str| part == ".." || (cfg!(windows) && part.contains(':'));
+    let is_name = |part: &&str| !matches!(*part, "" | ".") && !leads_out(part);
+    if path.split('/').all(|part| is_name(&part)) {
+        return (path, false);
+    }
+    let names: Vec<&str> = path.split('/').filter(is_name).collect();
+    (names.join("/"), path.starts_with('/') || path.split('/').any(leads_out))
+}

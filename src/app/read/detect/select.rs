@@ -1,0 +1,122 @@
+//! Columns as the user names them: `3`, `board`, `2-10`, `c0-c8`, `1,4-6`, `"0"`.
+
+use crate::app::read::error::ColumnError;
+use crate::syntax::text;
+use crate::syntax::text::Excerpt;
+
+/// Returns the columns that `spec` names, counted from 0, in a table of `width` columns.
+///
+/// Bare digits are a position, an exact name wins over a list or a range, and a name in double
+/// quotes is always a name.
+pub fn select_columns(
+    spec: &str,
+    names: Option<&[Vec<u8>]>,
+    width: usize,
+) -> Result<Vec<usize>, ColumnError> {
+    let finder = ColumnFinder { names: names.unwrap_or_default(), width };
+    if let Ok(column) = finder.column(spec) {
+        return Ok(vec![column]);
+    }
+    let mut in_quotes = false;
+    let ends_part = |c: char| {
+        in_quotes ^= c == '"';
+        c == ',' && !in_quotes
+    };
+    let mut columns = Vec::new();
+    for part in spec.split(ends_part) {
+        match finder.column(part) {
+            Ok(column) => columns.push(column),
+            Err(not_a_column) => match finder.range(part)? {
+                Some(range) => columns.extend(range),
+                None => return Err(not_a_column),
+            },
+        }
+    }
+    Ok(columns)
+}
+
+struct ColumnFinder<'a> {
+    names: &'a [Vec<u8>],
+    width: usize,
+}
+
+impl ColumnFinder<'_> {
+    fn column(&self, spec: &str) -> Result<usize, ColumnError> {
+        let spec = spec.trim().as_bytes();
+        if let Some(number) = text::unsigned(spec) {
+            if !(1..=self.width as u64).contains(&number) {
+                return Err(ColumnError::OutOfRange { number, width: self.width });
+            }
+            return Ok(number as usize - 1);
+        }
+        let name = if let [b'"', quoted @ .., b'"'] = spec { quoted } else { spec };
+        let mut found = self.columns_where(|known| known == name);
+        if found.is_empty() {
+            found = self.columns_where(|known| known.eq_ignore_ascii_case(name));
+        }
+        let name = Excerpt::new(name);
+        match found[..] {
+            [column] => Ok(column),
+            [] if self.names.is_empty() => Err(ColumnError::NoHeader { name }),
+            [] => {
+                let header = Excerpt::new(&self.names.join(&b','));
+                Err(ColumnError::UnknownName { name, header })
+            }
+            _ => Err(ColumnError::AmbiguousName { name }),
+        }
+    }
+
+    fn columns_where(&self, name_matches: impl Fn(&[u8]) -> bool) -> Vec<usize> {
+        (0..self.names.len()).filter(|&column| name_matches(&self.names[column])).collect()
+    }
+
+    /// Returns the columns of a range, or `None` if no dash splits `spec` into two ends. An end
+    /// that is left out is the table's edge.
+    fn range(&self, spec: &str) -> Result<Option<Vec<usize>>, ColumnError> {
+        for (dash, _) in spec.match_indices('-') {
+            let from = &spec[..dash];
+            let to = &spec[dash + 1..];
+            if !self.is_range_end(from) || !self.is_range_end(to) {
+                continue;
+            }
+            let first = if from.is_empty() { 0 } else { self.column(from)? };
+            let last = if to.is_empty() { self.width - 1 } else { self.column(to)? };
+            if first <= last {
+                return Ok(Some((first..=last).collect()));
+            }
+            return Ok(Some((last..=first).rev().collect()));
+        }
+        Ok(None)
+    }
+
+    /// Any number counts as an end, so that one out of range gets the error that says so.
+    fn is_range_end(&self, spec: &str) -> bool {
+        spec.is_empty() || text::unsigned(spec.as_bytes()).is_some() || self.column(spec).is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_positions_and_names_win_over_ranges() {
+        let names = ["2", "a", "b", "a-b", "x,y"].map(|name| name.as_bytes().to_vec());
+        for (spec, expected) in [
+            ("2", &[1][..]),
+            ("\"2\"", &[0]),
+            ("a-b", &[3]),
+            ("\"a\"-\"b\"", &[1, 2]),
+            ("x,y", &[4]),
+            ("1,3-4", &[0, 2, 3]),
+            ("4-", &[3, 4]),
+            ("3-1", &[2, 1, 0]),
+            ("B", &[2]),
+        ] {
+            assert_eq!(select_columns(spec, Some(&names), 5).as_deref(), Ok(expected), "{spec}");
+        }
+        for spec in ["0", "6", "2-6", "nothing", ""] {
+            assert!(select_columns(spec, Some(&names), 5).is_err(), "{spec}");
+        }
+    }
+}

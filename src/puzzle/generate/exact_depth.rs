@@ -1,0 +1,67 @@
+//! A large board at an exact depth, by walking away from the goal and solving to see how far.
+
+use super::error::GenerateError;
+use super::random::Random;
+use crate::puzzle::board::{Board, Move};
+use crate::puzzle::engine::{Detail, Solver, Status};
+
+/// The attempt to find one board ends after this many searches.
+const MAX_SEARCHES: usize = 500;
+/// A walk grows by two moves for each round in a row that gained nothing, up to this many rounds.
+const MAX_STALLED_ROUNDS: usize = 8;
+
+/// Finds a random board that takes exactly `depth` moves.
+///
+/// Each round walks the missing distance at random, and keeps the result unless it is nearer to the
+/// goal than before. If a walk goes too far, the optimal path leads back to the wanted depth.
+pub fn board_at_depth(
+    goal: &Board,
+    depth: usize,
+    random: &mut Random,
+    solver: &Solver,
+) -> Result<Board, GenerateError> {
+    let mut board = goal.clone();
+    let mut reached = 0;
+    let mut stalled_rounds = 0;
+    for _ in 0..MAX_SEARCHES {
+        if reached == depth {
+            return Ok(board);
+        }
+        let steps = depth - reached + 2 * stalled_rounds.min(MAX_STALLED_ROUNDS);
+        let candidate = random_walk(&board, steps, random);
+        let outcome = solver.solve_to(&candidate, goal, Detail::Path)?;
+        let Status::Solved(moves) = outcome.status else {
+            return Err(GenerateError::DepthTimeLimit { depth });
+        };
+        let moves = moves as usize;
+        stalled_rounds = if moves > reached { 0 } else { stalled_rounds + 1 };
+        if moves >= reached {
+            board = candidate;
+            for &step in &outcome.path[..moves.saturating_sub(depth)] {
+                board = board.moved(step).expect("the path is legal");
+            }
+            reached = moves.min(depth);
+        }
+    }
+    Err(GenerateError::DepthNotFound {
+        shape: goal.shape(),
+        depth,
+        reached,
+        searches: MAX_SEARCHES,
+    })
+}
+
+/// Makes random moves, none of which undoes the one before it.
+fn random_walk(start: &Board, steps: usize, random: &mut Random) -> Board {
+    let mut board = start.clone();
+    let mut way_back = None;
+    for _ in 0..steps {
+        let blank = board.blank();
+        let mut choices = Move::ALL.to_vec();
+        choices.retain(|&step| Some(step) != way_back && board.shape().step(blank, step).is_some());
+        let step = choices[random.below(choices.len() as u64) as usize];
+        board = board.moved(step).expect("the move stays on the board");
+        way_back = Some(step.opposite());
+    }
+    board
+}

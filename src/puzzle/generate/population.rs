@@ -1,0 +1,238 @@
+//! The boards of one shape and goal: how many there are of each class, and the board for a draw.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::draw::{Class, Draw};
+use super::error::GenerateError;
+use super::exact_depth::board_at_depth;
+use super::layers::{Layer, layers};
+use super::numbering::Numbering;
+use super::random::Random;
+use crate::puzzle::board::{Board, GoalTransform, MAX_CELLS, is_solvable};
+use crate::puzzle::engine::Solver;
+use crate::puzzle::tables::{Distances, MAX_GRAPH_CELLS};
+
+/// No 4x4 board takes more moves than this to reach a goal with the blank in a corner. Brüngger,
+/// Marzetta, Fukuda and Nievergelt proved it in 1999.
+const DEEPEST_4X4: usize = 80;
+/// A depth with more boards than this is sampled by rejection instead of from a list.
+const MAX_LISTED: u64 = 1 << 21;
+
+/// All the boards of one shape, with their depths measured from one goal.
+pub struct Population {
+    pub goal: Board,
+    boards: Representation,
+}
+
+enum Representation {
+    /// Every board of up to 12 cells has a number, unless it is a line.
+    Numbered(Box<NumberedBoards>),
+    /// Other shapes have lists of their shallow boards, which on a line are all the solvable ones.
+    Layered(Vec<Layer>),
+}
+
+struct NumberedBoards {
+    numbering: Numbering,
+    /// There is a table only if depths were asked for. Otherwise `by_depth` is empty too.
+    table: Option<Arc<Distances>>,
+    by_depth: Vec<DepthGroup>,
+}
+
+/// The numbered boards at one depth.
+struct DepthGroup {
+    count: u64,
+    /// This is empty if the depth was not asked for, or has more than `MAX_LISTED` boards.
+    numbers: Vec<u32>,
+}
+
+impl Population {
+    /// Prepares to draw boards for a goal. Only the depths in `depths` can be drawn from.
+    pub fn new(
+        goal: Board,
+        depths: Option<&RangeInclusive<usize>>,
+        solver: &Solver,
+    ) -> Result<Population, GenerateError> {
+        let boards = if goal.shape().is_line() {
+            Representation::Layered(layers(&goal, usize::MAX))
+        } else if goal.shape().cells() > MAX_GRAPH_CELLS {
+            Representation::Layered(layers(&goal, depths.map_or(0, |depths| *depths.end())))
+        } else {
+            Representation::Numbered(Box::new(NumberedBoards::new(&goal, depths, solver)?))
+        };
+        Ok(Population { goal, boards })
+    }
+
+    /// Gives the depth of the deepest boards, or an upper bound on it, where that is known.
+    pub fn deepest(&self) -> Option<usize> {
+        let layers = match &self.boards {
+            Representation::Numbered(numbered) => return numbered.by_depth.len().checked_sub(1),
+            Representation::Layered(layers) => layers,
+        };
+        if layers.last()?.is_empty() {
+            return Some(layers.len() - 2);
+        }
+        if self.goal.rows() == 4 && self.goal.cols() == 4 {
+            // Any other goal is as many moves from one with a corner blank as its blank is.
+            let transform = GoalTransform::new(&self.goal);
+            return Some(DEEPEST_4X4 + transform.shape.distance(0, transform.home));
+        }
+        None
+    }
+
+    /// Counts the boards of a class, unless there are too many to count.
+    pub(super) fn count(&self, class: Class) -> Option<u64> {
+        let is_line = self.goal.shape().is_line();
+        let cells = self.goal.shape().cells() as u64;
+        let arrangements = || (1..=cells).try_fold(1, u64::checked_mul);
+        match class {
+            Class::Solvable if is_line => Some(cells),
+            Class::Unsolvable if is_line => Some(arrangements()? - cells),
+            Class::Solvable | Class::Unsolvable => Some(arrangements()? / 2),
+            Class::Depth(depth) if self.deepest().is_some_and(|deepest| depth > deepest) => Some(0),
+            Class::Depth(depth) => match &self.boards {
+                Representation::Numbered(numbered) => Some(numbered.by_depth[depth].count),
+                Representation::Layered(layers) => Some(layers.get(depth)?.len() as u64),
+            },
+        }
+    }
+
+    /// Tells how many numbers `Draw::Numbered` can have, if the boards are numbered.
+    pub(super) fn numbers(&self) -> Option<u64> {
+        match &self.boards {
+            Representation::Numbered(numbered) => Some(numbered.numbering.len()),
+            Representation::Layered(_) => None,
+        }
+    }
+
+    /// Gives the depth of a numbered, solvable board, if depths were asked for.
+    pub(super) fn depth_of(&self, number: u32) -> Option<usize> {
+        match &self.boards {
+            Representation::Numbered(numbered) => numbered.depth_of(number),
+            Representation::Layered(_) => None,
+        }
+    }
+
+    /// Makes the random choices for one board of a class.
+    #[inline(always)]
+    pub(super) fn draw(&self, class: Class, random: &mut Random) -> Draw {
+        match (&self.boards, class) {
+            (Representation::Numbered(numbered), _) => Draw::Numbered {
+                number: numbered.draw(class, random),
+                solvable: class != Class::Unsolvable,
+            },
+            (Representation::Layered(layers), Class::Depth(depth)) if depth < layers.len() => {
+                Draw::Listed { depth, place: random.below(layers[depth].len() as u64) as u32 }
+            }
+            (Representation::Layered(layers), Class::Solvable) if self.goal.shape().is_line() => {
+                // A line has one solvable board for each cell of the blank.
+                nth_listed(layers, random.below(self.goal.cells().len() as u64) as usize)
+            }
+            (Representation::Layered(_), _) => Draw::Seeded { class, seed: random.bits() },
+        }
+    }
+
+    /// Fills in the board for a draw. For a large board at an exact depth, that takes searches.
+    #[inline(always)]
+    pub fn board(
+        &self,
+        draw: Draw,
+        solver: &Solver,
+        board: &mut Board,
+    ) -> Result<(), GenerateError> {
+        let shape = self.goal.shape();
+        match (draw, &self.boards) {
+            (Draw::Numbered { number, solvable }, Representation::Numbered(numbered)) => {
+                numbered.numbering.board(number, solvable, board);
+            }
+            (Draw::Listed { depth, place }, Representation::Layered(layers)) => {
+                board.fill(shape, |cell| layers[depth][place as usize][cell]);
+            }
+            (Draw::Seeded { class: Class::Depth(depth), seed }, _) => {
+                *board = board_at_depth(&self.goal, depth, &mut Random::new(seed), solver)?;
+            }
+            (Draw::Seeded { class, seed }, _) => {
+                let mut random = Random::new(seed);
+                let mut cells: [u8; MAX_CELLS] = std::array::from_fn(|cell| cell as u8);
+                loop {
+                    random.shuffle(&mut cells[..shape.cells()]);
+                    board.fill(shape, |cell| cells[cell]);
+                    if is_solvable(board, &self.goal) == (class == Class::Solvable) {
+                        break;
+                    }
+                }
+            }
+            _ => unreachable!("a draw comes from this population"),
+        }
+        Ok(())
+    }
+}
+
+impl NumberedBoards {
+    fn new(
+        goal: &Board,
+        depths: Option<&RangeInclusive<usize>>,
+        solver: &Solver,
+    ) -> Result<NumberedBoards, GenerateError> {
+        let transform = GoalTransform::new(goal);
+        let numbering = Numbering::new(goal, &transform);
+        let Some(depths) = depths else {
+            return Ok(NumberedBoards { numbering, table: None, by_depth: Vec::new() });
+        };
+        let table = solver.table(&transform)?;
+        let by_depth = group_by_depth(table.bytes(), depths);
+        Ok(NumberedBoards { numbering, table: Some(table.clone()), by_depth })
+    }
+
+    fn depth_of(&self, number: u32) -> Option<usize> {
+        Some(self.table.as_ref()?.bytes()[number as usize].into())
+    }
+
+    /// Picks the number of a random board of a class.
+    #[inline(always)]
+    fn draw(&self, class: Class, random: &mut Random) -> u32 {
+        let boards = self.numbering.len();
+        let Class::Depth(depth) = class else { return random.below(boards) as u32 };
+        let listed = &self.by_depth[depth].numbers;
+        if !listed.is_empty() {
+            return listed[random.below(listed.len() as u64) as usize];
+        }
+        loop {
+            let number = random.below(boards) as u32;
+            if self.depth_of(number) == Some(depth) {
+                return number;
+            }
+        }
+    }
+}
+
+/// Gives the draw for the board at `index`, counting through the layers from the shallowest.
+fn nth_listed(layers: &[Layer], mut index: usize) -> Draw {
+    for (depth, layer) in layers.iter().enumerate() {
+        if index < layer.len() {
+            return Draw::Listed { depth, place: index as u32 };
+        }
+        index -= layer.len();
+    }
+    unreachable!("the layers of a line hold all of its solvable boards")
+}
+
+/// Counts a complete table's boards at every depth, and lists those at the wanted depths.
+fn group_by_depth(distances: &[u8], wanted: &RangeInclusive<usize>) -> Vec<DepthGroup> {
+    let mut counts = [0; 1 << u8::BITS];
+    for &distance in distances {
+        counts[usize::from(distance)] += 1;
+    }
+    let mut groups = Vec::new();
+    for (depth, &count) in counts.iter().enumerate() {
+        if count == 0 {
+            break;
+        }
+        let mut numbers = Vec::new();
+        if wanted.contains(&depth) && count <= MAX_LISTED {
+            numbers.extend(memchr::memchr_iter(depth as u8, distances).map(|number| number as u32));
+        }
+        groups.push(DepthGroup { count, numbers });
+    }
+    groups
+}

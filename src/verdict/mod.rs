@@ -1,0 +1,16 @@
+//! One answer judged: its paths replayed, its counts held to the optimum, and only as much search
+//! as the verdict needs.
+
+mod bound_search;
+mod replay;
+mod rules;
+mod ruling;
+mod run;
+mod score;
+
+pub use bound_search::{BoundSearch, UnprovenLength};
+pub use rules::{Case, Rules};
+pub use ruling::{Reason, Ruling};
+pub use score::{Score, Verdict};
+
+pub use replay::Replay;

@@ -1,0 +1,184 @@
+//! Judges one answer against the truth about its board.
+
+use std::cmp::Ordering;
+
+use super::replay::{IllegalStep, Replay};
+use super::ruling::{Reason, Ruling};
+use super::run::run_of;
+use super::score::Verdict;
+use crate::puzzle::board::{Board, Move, Notation};
+use crate::puzzle::engine::Status;
+use crate::syntax::answer::{Answer, Claim, Steps};
+
+/// A board and what is known of the truth about it.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub board: Board,
+    pub goal: Board,
+    pub truth: Status,
+    /// The length of a path that is known, but not known to be optimal. No report may show it.
+    pub upper_bound: Option<u32>,
+}
+
+impl Case {
+    pub fn new(board: Board, goal: Board, truth: Status) -> Case {
+        Case { board, goal, truth, upper_bound: None }
+    }
+
+    /// By how much `moves` is more than the upper bound, if it is.
+    fn excess(&self, moves: u64) -> Option<u64> {
+        moves.checked_sub(self.upper_bound?.into()).filter(|&excess| excess > 0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    pub notation: Notation,
+    /// A legal path to the goal is right whatever its length.
+    pub accept_longer: bool,
+    /// A count alone does not answer a solvable board.
+    pub require_path: bool,
+}
+
+impl Rules {
+    /// An answer is right only if every claim in it is.
+    #[inline]
+    pub fn judge(&self, case: &Case, answer: &Answer) -> Ruling {
+        if let Some(flaw) = &answer.flaw {
+            return Reason::Unreadable(flaw.clone()).into();
+        }
+        let mut worst = Worst::default();
+        let says_unsolvable = answer.says_unsolvable();
+        // Programs print an empty path beside their word that there is none.
+        for path in answer.paths().iter().filter(|path| !(says_unsolvable && path.len() == 0)) {
+            worst.add(self.judge_path(case, answer, path, self.notation));
+        }
+        if let Some(run) = run_of(answer, &case.board, &case.goal) {
+            let step = run.moves.len() + 1;
+            let path = Steps { directions: run.moves, tiles: Vec::new() };
+            worst.add(match run.jumps {
+                true => Reason::Illegal { step, cause: IllegalStep::Jumps }.into(),
+                false => self.judge_path(case, answer, &path, Notation::Blank),
+            });
+        }
+        let has_path = worst.ruling.is_some();
+        if !has_path || answer.counts_stand_apart {
+            for &claim in &answer.claims {
+                worst.add(judge_claim(case, claim));
+            }
+        }
+        let needs_moves = !matches!(case.truth, Status::Unsolvable | Status::Solved(0));
+        match worst.ruling {
+            None => Reason::NoAnswer.into(),
+            Some(ruling) if ruling.is_ok() && self.require_path && needs_moves && !has_path => {
+                Ruling { moves: ruling.moves, ..Reason::PathRequired.into() }
+            }
+            Some(ruling) => ruling,
+        }
+    }
+
+    /// Whether the answer is right, or could be as far as the truth is known.
+    pub fn may_pass(&self, case: &Case, answer: &Answer) -> bool {
+        matches!(self.judge(case, answer).verdict, Verdict::Ok | Verdict::Unknown)
+    }
+
+    /// The blank's moves in the answer's first path or its run, as far as they are legal.
+    pub fn legal_moves(&self, case: &Case, answer: &Answer) -> Option<Vec<Move>> {
+        match answer.paths().first() {
+            Some(path) => Some(Replay::legal_moves(&case.board, path, self.notation)),
+            None => Some(run_of(answer, &case.board, &case.goal)?.moves),
+        }
+    }
+
+    #[inline]
+    fn judge_path(&self, case: &Case, answer: &Answer, path: &Steps, notation: Notation) -> Ruling {
+        if !path.tiles.is_empty() && notation != Notation::Number {
+            return Reason::TilesForDirections.into();
+        }
+        if !path.directions.is_empty() && notation == Notation::Number {
+            return Reason::DirectionsForTiles.into();
+        }
+        let mut end = case.board.clone();
+        let Replay { len, illegal } = Replay::on(&mut end, path, notation, |_| {});
+        if let Some(cause) = illegal {
+            return Reason::Illegal { step: len + 1, cause }.into();
+        }
+        if end != case.goal {
+            return match case.truth {
+                Status::Unsolvable => Reason::CannotReachGoal(Box::new(end)).into(),
+                _ => Reason::EndsElsewhere(Box::new(end)).into(),
+            };
+        }
+        let is_its_length = |claim: &Claim| match *claim {
+            Claim::Moves(moves) => moves == len as u64,
+            Claim::ZeroOrUnsolvable => len == 0,
+            Claim::Unsolvable => false,
+        };
+        let ruling = match case.truth {
+            _ if !answer.counts_stand_apart && !answer.claims.iter().all(is_its_length) => {
+                Reason::CountDiffersFromPath(len).into()
+            }
+            Status::Solved(least) | Status::Limit { bound: least } if len == least as usize => {
+                Ruling::OK
+            }
+            Status::Solved(least) => Ruling {
+                verdict: if self.accept_longer { Verdict::Ok } else { Verdict::Longer },
+                ..Reason::LongerBy(len - least as usize).into()
+            },
+            _ if self.accept_longer => Ruling::OK,
+            _ => match case.excess(len as u64) {
+                Some(excess) => Reason::LongerByAtLeast(excess).into(),
+                None => judge_claim(case, Claim::Moves(len as u64)),
+            },
+        };
+        Ruling { moves: Some(len as u64), ..ruling }
+    }
+}
+
+/// The first of an answer's rulings that fails, or else the first that is not known.
+#[derive(Default)]
+struct Worst {
+    ruling: Option<Ruling>,
+}
+
+impl Worst {
+    #[inline]
+    fn add(&mut self, ruling: Ruling) {
+        let gravity = |ruling: &Ruling| match ruling.verdict {
+            Verdict::Ok => 0,
+            Verdict::Unknown => 1,
+            _ => 2,
+        };
+        if self.ruling.as_ref().is_none_or(|worst| gravity(&ruling) > gravity(worst)) {
+            self.ruling = Some(ruling);
+        }
+    }
+}
+
+#[inline]
+fn judge_claim(case: &Case, claim: Claim) -> Ruling {
+    let truth = case.truth;
+    let moves = match (truth, claim) {
+        (Status::Unsolvable, Claim::Moves(_)) => return Reason::IsUnsolvable.into(),
+        (Status::Unsolvable, _) => return Ruling::OK,
+        (Status::Solved(0), Claim::ZeroOrUnsolvable) => 0,
+        (_, Claim::Unsolvable | Claim::ZeroOrUnsolvable) => return Reason::IsSolvable.into(),
+        (_, Claim::Moves(moves)) => moves,
+    };
+    let (Status::Solved(least) | Status::Limit { bound: least }) = truth else {
+        unreachable!("an unsolvable board has had its ruling")
+    };
+    let ruling = match (truth, moves.cmp(&least.into())) {
+        (Status::Solved(_), Ordering::Equal) => Ruling::OK,
+        (Status::Solved(_), Ordering::Less) => Reason::TooFew(u64::from(least) - moves).into(),
+        (Status::Solved(_), Ordering::Greater) => Reason::TooMany(moves - u64::from(least)).into(),
+        (_, Ordering::Less) => Reason::BelowBound(least).into(),
+        // Every path to the goal has the bound's parity.
+        _ if moves % 2 != u64::from(least) % 2 => Reason::WrongParity.into(),
+        _ => match case.excess(moves) {
+            Some(excess) => Reason::AtLeastTooMany(excess).into(),
+            None => Reason::Unproven { bound: least }.into(),
+        },
+    };
+    Ruling { moves: Some(moves), ..ruling }
+}
