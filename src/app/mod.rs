@@ -10,6 +10,8 @@ pub mod diagnostic;
 
 pub mod advice;
 
+pub mod formula;
+
 pub mod io;
 
 pub mod read;

@@ -1,6 +1,6 @@
 //! The stretches of a row whose text and length may differ from the example's.
 
-use crate::app::write::formula;
+use crate::app::formula;
 use crate::puzzle::kernels::{LANES, Lanes, window, within_quotes};
 
 /// A longer free field goes to the general reader.

@@ -4,7 +4,6 @@ mod aligned;
 mod estimates;
 mod filmstrip;
 mod format;
-pub mod formula;
 mod framing;
 pub mod markup;
 mod notation;

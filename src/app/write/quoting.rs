@@ -1,6 +1,6 @@
 //! Text as a field of CSV or TSV, which no spreadsheet will run as a formula.
 
-use super::formula;
+use crate::app::formula;
 
 /// The `csv` crate decides what needs quotes and escapes it. Its stateless core serves here,
 /// because every worker appends rows to a buffer of its own.

@@ -17,7 +17,7 @@ use super::error::SyntaxError;
 use super::escaped;
 use super::fields::Fields;
 use super::record::{Next, Record};
-use crate::app::write::formula;
+use crate::app::formula;
 use crate::syntax::text;
 use crate::syntax::text::Excerpt;
 
