@@ -26,7 +26,7 @@ impl Checked {
         self.verdict
     }
 
-    /// The truth about the board.
+    /// The board's optimum, as far as it is known.
     pub fn optimum(&self) -> Count {
         self.optimum
     }
@@ -86,14 +86,14 @@ impl Solver {
             let ruling = Rules::default().judge(&case, answer);
             if ruling.verdict == Verdict::Unknown {
                 self.check_not_cancelled()?;
-                let doubts = BTreeSet::from([UnprovenLength {
+                let unproven = BTreeSet::from([UnprovenLength {
                     ceiling: usize::MAX,
                     ..UnprovenLength::of(answer, &ruling)
                 }]);
-                let mut settling = BoundSearch { case: &mut case, doubts: &doubts, solver: self };
-                settling
+                let mut search = BoundSearch { case: &mut case, unproven: &unproven, solver: self };
+                search
                     .run()
-                    .and_then(|()| settling.glance_at_optimum())
+                    .and_then(|()| search.find_optimum_briefly())
                     .map_err(Error::from_solve)?;
                 self.check_not_cancelled()?;
                 return Ok(case);

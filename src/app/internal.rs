@@ -2,15 +2,13 @@
 
 pub use crate::app::cli::{ExitingAllocator, main};
 
-use std::convert::Infallible;
 use std::sync::LazyLock;
 
 use crate::app::commands::solve::{Settings, SolveOutput};
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{AnswerFile, AnswerOptions, BoardsSummary, KeyColumns};
 use crate::app::grading::judging::{
-    Answers, Comparison, Finding, Findings, HintSearches, Question, QuestionList, Searches,
-    goal_hint,
+    Answers, Comparison, Finding, Findings, HintSearches, Question, QuestionList, goal_hint,
 };
 use crate::app::io::Source;
 use crate::app::pipeline::{
@@ -25,7 +23,7 @@ use crate::puzzle::kernels::Cpu;
 use crate::syntax::answer::Claim;
 use crate::syntax::cells::parse_board;
 use crate::syntax::grammar::AnswerSyntax;
-use crate::verdict::{Case, Rules, Verdict};
+use crate::verdict::{Case, Rules};
 
 struct Silent;
 
@@ -58,7 +56,7 @@ pub fn check_paths_agree(input: &[u8], flags: u32) {
     compare_with_general_path(input, flags, &other_paths(flags));
 }
 
-/// Does the same for just one of those paths, which takes half the time.
+/// Does what `check_paths_agree` does for just one of the paths, which takes half the time.
 pub fn check_one_path_agrees(input: &[u8], flags: u32, path: u8) {
     let paths = other_paths(flags);
     compare_with_general_path(input, flags, &[paths[usize::from(path) % paths.len()]]);
@@ -142,22 +140,49 @@ fn solve_in_memory(
     Ok(tally)
 }
 
+fn settings_for(mut flags: usize) -> Settings {
+    let mut pick = |choices: usize| {
+        let choice = flags % choices;
+        flags /= choices;
+        choice
+    };
+    let kinds =
+        [OutputKind::Csv, OutputKind::Tsv, OutputKind::Jsonl, OutputKind::Plain, OutputKind::Paths];
+    let layouts =
+        [InputKind::Lines, InputKind::Csv, InputKind::Jsonl, InputKind::Json, InputKind::Grid];
+    let unusual_quotes = [Quotes::Ordinary, Quotes::Escaped(b'\\'), Quotes::Escaped(b'/')];
+    let results = ResultOptions {
+        kind: kinds[pick(5)],
+        keep_going: pick(2) == 1,
+        with: [&[][..], &[], &[Extra::Status, Extra::Bound], &[Extra::Path, Extra::First]][pick(4)]
+            .to_vec(),
+        ..ResultOptions::default()
+    };
+    let read = ReadOptions {
+        goal: Goal::NAMED.get(pick(4)).map(|(_, goal)| GoalOption::Shaped(goal.clone())),
+        pairs: pick(6) == 5,
+        size: (pick(5) == 4).then(|| "2x3".parse().expect("a valid size")),
+        kind: pick(13).checked_sub(8).map_or(InputKind::Auto, |layout| layouts[layout]),
+        quotes: pick(8).checked_sub(5).map(|rule| unusual_quotes[rule]),
+        order: (pick(4) == 3).then_some(CellOrder::Columns),
+        ..ReadOptions::default()
+    };
+    Settings { read, results, counts_depths: true, ..Settings::default() }
+}
+
 /// The boards that `check_answers` asks about, with their optimal counts.
-const ASKED: [(&str, i32); 4] =
+const BOARDS: [(&str, i32); 4] =
     [("123456078", 2), ("213456780", -1), ("123456780", 0), ("123450786", 1)];
 
-/// Keeps each board's verdict, and panics if an answer passes that states another length.
-#[derive(Default)]
-struct Verdicts(Vec<Verdict>);
+/// Counts the boards that get a verdict, and panics if an answer passes that states another length.
+struct JudgedBoards(usize);
 
-impl Findings for Verdicts {
-    type Error = Infallible;
-
+impl Findings for JudgedBoards {
     fn add(
         &mut self,
         Finding { question, submitted, ruling, .. }: Finding<'_>,
-    ) -> Result<(), Infallible> {
-        self.0.push(ruling.verdict);
+    ) -> Result<(), Diagnostic> {
+        self.0 += usize::from(question.is_some());
         let Some(question) = question.filter(|_| ruling.is_ok()) else { return Ok(()) };
         let answer = &submitted.answer;
         assert!(!answer.is_absent() && answer.flaw.is_none());
@@ -194,7 +219,8 @@ pub fn check_answers(input: &[u8], flags: u8) {
         options.column = Some("2".to_owned());
     }
     let mut questions = QuestionList::default();
-    for (index, (board, moves)) in ASKED.into_iter().enumerate().take(1 + usize::from(flags >> 6)) {
+    for (index, (board, moves)) in BOARDS.into_iter().enumerate().take(1 + usize::from(flags >> 6))
+    {
         let [board, goal] = [board, "123456780"]
             .map(|text| parse_board(text.as_bytes(), None, None).expect("it is a board"));
         let truth = u32::try_from(moves).map_or(Status::Unsolvable, Status::Solved);
@@ -214,43 +240,10 @@ pub fn check_answers(input: &[u8], flags: u8) {
     };
     let Ok(source) = Source::from_bytes("answers", input.to_vec()) else { return };
     let answers = Answers::of(AnswerFile::open(source, &options, &expected));
-    let mut comparison =
-        Comparison::new(answers, Rules { notation, ..Rules::default() }, flags & 3 == 3);
-    let mut verdicts = Verdicts::default();
-    let Ok(()) = comparison.take(&mut questions.questions(), &mut verdicts);
-    let Ok(()) = comparison.pair_the_rest(&mut verdicts);
-    let Ok(()) = comparison.judge_waiting(&Searches::default(), &mut verdicts);
-    assert_eq!(verdicts.0.len(), questions.len());
-    let Ok(()) = comparison.judge_surplus(u64::MAX, &mut verdicts);
+    let rules = Rules { notation, ..Rules::default() };
+    let mut comparison = Comparison::new(answers, rules, flags & 3 == 3, JudgedBoards(0));
+    comparison.take(&mut questions.questions()).expect("a list is read without errors");
+    comparison.finish(&SOLVER).expect("no board needs a search");
+    assert_eq!(comparison.findings.0, questions.len());
     comparison.explain(&HintSearches::new(&SOLVER), true);
-}
-
-fn settings_for(mut flags: usize) -> Settings {
-    let mut pick = |choices: usize| {
-        let choice = flags % choices;
-        flags /= choices;
-        choice
-    };
-    let kinds =
-        [OutputKind::Csv, OutputKind::Tsv, OutputKind::Jsonl, OutputKind::Plain, OutputKind::Paths];
-    let layouts =
-        [InputKind::Lines, InputKind::Csv, InputKind::Jsonl, InputKind::Json, InputKind::Grid];
-    let unusual_quotes = [Quotes::Ordinary, Quotes::Escaped(b'\\'), Quotes::Escaped(b'/')];
-    let results = ResultOptions {
-        kind: kinds[pick(5)],
-        keep_going: pick(2) == 1,
-        with: [&[][..], &[], &[Extra::Status, Extra::Bound], &[Extra::Path, Extra::First]][pick(4)]
-            .to_vec(),
-        ..ResultOptions::default()
-    };
-    let read = ReadOptions {
-        goal: Goal::NAMED.get(pick(4)).map(|(_, goal)| GoalOption::Shaped(goal.clone())),
-        pairs: pick(6) == 5,
-        size: (pick(5) == 4).then(|| "2x3".parse().expect("a valid size")),
-        kind: pick(13).checked_sub(8).map_or(InputKind::Auto, |layout| layouts[layout]),
-        quotes: pick(8).checked_sub(5).map(|rule| unusual_quotes[rule]),
-        order: (pick(4) == 3).then_some(CellOrder::Columns),
-        ..ReadOptions::default()
-    };
-    Settings { read, results, counts_depths: true, ..Settings::default() }
 }

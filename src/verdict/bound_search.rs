@@ -1,4 +1,4 @@
-//! Narrows down the truth about a board, from above and below, until its answers can be judged.
+//! Bounds a board's optimum from above and below, until its answers can be judged.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use super::ruling::Ruling;
 use crate::puzzle::engine::{EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS, SolveError, Solver, Status};
 use crate::syntax::answer::{Answer, Claim};
 
-/// A large board gets this long, in case its optimum is easy to find.
+/// The time that a large board gets, in case its optimum is easy to find.
 const BRIEF_SEARCH: Duration = Duration::from_millis(250);
 /// A search to this depth costs less than a short path does.
 const QUICK_DEPTH: usize = 30;
@@ -18,14 +18,15 @@ const FEW_MORE_MOVES: usize = 4;
 /// An answer that is right if its length is the optimum, which is not known yet.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UnprovenLength {
-    /// Any path that is shorter than this refutes the answer.
+    /// The answer's length. Any shorter path refutes it.
     pub length: usize,
-    /// No search needs to look for longer paths than this.
+    /// The longest path that a search needs to look for.
     pub ceiling: usize,
 }
 
 impl UnprovenLength {
-    /// The ruling must be the answer's, and its verdict `Unknown`.
+    /// Returns the length that `answer` claims. `ruling` must be its own, with the verdict
+    /// `Unknown`.
     pub fn of(answer: &Answer, ruling: &Ruling) -> UnprovenLength {
         let mut length = ruling.moves.unwrap_or(0) as usize;
         let has_path = !answer.paths().is_empty() || answer.boards.len() > 2;
@@ -42,15 +43,16 @@ impl UnprovenLength {
     }
 }
 
-/// The work on one board, which leaves what it finds in the case.
+/// A search for bounds on one board's optimum, which records them in the case.
 pub struct BoundSearch<'a> {
     pub case: &'a mut Case,
-    pub doubts: &'a BTreeSet<UnprovenLength>,
+    pub unproven: &'a BTreeSet<UnprovenLength>,
     pub solver: &'a Solver,
 }
 
 impl BoundSearch<'_> {
-    /// Tries the cheapest means first. Each step does nothing once no doubt is left.
+    /// Searches until every length is proved or refuted, by the cheapest means first. Each step
+    /// does nothing once that is so.
     pub fn run(&mut self) -> Result<(), SolveError> {
         if self.case.board.cells().len() <= MAX_ALWAYS_OPTIMAL_CELLS {
             return self.search(usize::MAX, None);
@@ -67,15 +69,15 @@ impl BoundSearch<'_> {
         }
     }
 
-    /// This is all that can still be done for a board whose search has reached the time limit.
+    /// Looks only for short paths, for a board whose search has reached the time limit.
     pub fn run_without_search(&mut self) -> Result<(), SolveError> {
         self.find_short_path(EffortLevel::LOWEST)?;
         self.find_short_path(EffortLevel::default())
     }
 
     /// Searches briefly for an optimum that no verdict needs, but that a report would like to show.
-    pub fn glance_at_optimum(&mut self) -> Result<(), SolveError> {
-        if self.is_settled() && matches!(self.case.truth, Status::Limit { .. }) {
+    pub fn find_optimum_briefly(&mut self) -> Result<(), SolveError> {
+        if self.is_decided() && matches!(self.case.truth, Status::Limit { .. }) {
             let found =
                 self.solver.count_briefly(&self.case.board, &self.case.goal, BRIEF_SEARCH)?;
             if let Status::Solved(_) = found {
@@ -85,22 +87,23 @@ impl BoundSearch<'_> {
         Ok(())
     }
 
-    /// Whether a short path has shown one of the answers to be too long.
+    /// True if a short path has shown one of the answers to be too long.
     pub fn has_refuted_any(&self) -> bool {
         let Some(known) = self.case.upper_bound else { return false };
-        self.doubts.iter().any(|doubt| doubt.length > known as usize)
+        self.unproven.iter().any(|claimed| claimed.length > known as usize)
     }
 
-    pub fn is_settled(&self) -> bool {
+    /// True if every length is proved or refuted.
+    pub fn is_decided(&self) -> bool {
         self.open_range().is_none()
     }
 
-    /// The least and the greatest length of the paths that are still to be looked for.
+    /// Returns the least and the greatest length of the paths that are still to be looked for.
     fn open_range(&self) -> Option<(usize, usize)> {
         let Status::Limit { bound } = self.case.truth else { return None };
         let known = self.case.upper_bound.map_or(usize::MAX, |moves| moves as usize);
-        let unrefuted = self.doubts.iter().filter(|doubt| doubt.length <= known);
-        let ceiling = unrefuted.map(|doubt| doubt.ceiling).max()?.min(known.saturating_sub(2));
+        let unrefuted = self.unproven.iter().filter(|claimed| claimed.length <= known);
+        let ceiling = unrefuted.map(|claimed| claimed.ceiling).max()?.min(known.saturating_sub(2));
         if bound as usize <= ceiling { Some((bound as usize, ceiling)) } else { None }
     }
 
@@ -110,14 +113,14 @@ impl BoundSearch<'_> {
         {
             let Case { board, goal, .. } = &*self.case;
             let found = self.solver.count_up_to(board, goal, ceiling.min(most_moves), time)?;
-            self.learn(found);
+            self.record(found);
         }
         Ok(())
     }
 
     fn find_short_path(&mut self, level: EffortLevel) -> Result<(), SolveError> {
         // A small board's short path is its optimal one, which would take no heed of the time limit.
-        if self.is_settled() || self.case.board.cells().len() <= MAX_ALWAYS_OPTIMAL_CELLS {
+        if self.is_decided() || self.case.board.cells().len() <= MAX_ALWAYS_OPTIMAL_CELLS {
             return Ok(());
         }
         let outcome = self.solver.approximate_to(&self.case.board, &self.case.goal, level)?;
@@ -125,11 +128,11 @@ impl BoundSearch<'_> {
             let moves = path.len() as u32;
             self.case.upper_bound = Some(self.case.upper_bound.unwrap_or(moves).min(moves));
         }
-        self.learn(outcome.status);
+        self.record(outcome.status);
         Ok(())
     }
 
-    fn learn(&mut self, found: Status) {
+    fn record(&mut self, found: Status) {
         let (Status::Limit { bound: old }, Status::Limit { bound: new }) = (self.case.truth, found)
         else {
             self.case.truth = found;

@@ -5,12 +5,10 @@ mod bound_search;
 mod replay;
 mod rules;
 mod ruling;
-mod run;
 mod score;
 
 pub use bound_search::{BoundSearch, UnprovenLength};
+pub use replay::Replay;
 pub use rules::{Case, Rules};
 pub use ruling::{Reason, Ruling};
 pub use score::{Score, Verdict};
-
-pub use replay::Replay;

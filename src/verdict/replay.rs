@@ -1,8 +1,10 @@
-//! Plays a path on a board.
+//! Follows an answer move by move, whether it is a path or a run of boards.
 
 use crate::puzzle::board::{Board, Move, Notation};
-use crate::syntax::answer::Steps;
+use crate::syntax::answer::{Answer, Steps};
+use crate::syntax::grammar::{are_one_move_apart, move_between};
 
+/// Why a step cannot be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalStep {
     #[error("leaves the board")]
@@ -13,6 +15,7 @@ pub enum IllegalStep {
     Jumps,
 }
 
+/// How far a path could be played.
 pub struct Replay {
     /// How many moves were made.
     pub len: usize,
@@ -60,7 +63,7 @@ impl Replay {
         Replay { len: steps.len(), illegal: None }
     }
 
-    /// The blank's moves, as far as they are legal.
+    /// Returns the blank's moves, as far as they are legal.
     pub fn legal_moves(start: &Board, steps: &Steps, notation: Notation) -> Vec<Move> {
         let mut moves = Vec::new();
         Replay::on(&mut start.clone(), steps, notation, |step| moves.push(step));
@@ -68,7 +71,7 @@ impl Replay {
     }
 }
 
-/// The move that takes the blank to `tile`, and the tile's cell, if the two are neighbours.
+/// Returns the move that takes the blank to `tile`, and the tile's cell, if the two are neighbours.
 fn step_towards(board: &Board, blank: usize, tile: u16) -> Option<(Move, usize)> {
     for step in Move::ALL {
         if let Some(cell) = board.shape().step(blank, step)
@@ -78,4 +81,64 @@ fn step_towards(board: &Board, blank: usize, tile: u16) -> Option<(Move, usize)>
         }
     }
     None
+}
+
+/// The moves that a sequence of boards shows.
+pub struct Run {
+    /// The blank's moves from the start, as far as each board is one move from the last.
+    pub moves: Vec<Move>,
+    /// True if the board after those moves is not one move away.
+    pub jumps: bool,
+}
+
+/// Returns the run that an answer's boards make, or `None` if they only echo the question beside
+/// another claim.
+pub fn run_of(answer: &Answer, start: &Board, goal: &Board) -> Option<Run> {
+    if answer.boards.is_empty() {
+        return None;
+    }
+    let shape = start.shape();
+    let (start, goal) = (start.cells(), goal.cells());
+    let all: Vec<&[u8]> = answer.boards.iter().map(|board| &**board).collect();
+    let is_one_move = are_one_move_apart(shape, start, goal);
+    let mut boards = &all[..];
+
+    let is_question = |pair: &[&[u8]]| pair == [start, goal] || pair == [goal, start];
+    // One move from the goal, the start and then the goal may just as well begin a longer run.
+    let echo_is_plain = !is_one_move || answer.introduces_goal;
+    if boards.len() > 2 && is_question(&boards[..2]) && echo_is_plain {
+        boards = &boards[2..];
+    }
+    if !is_one_move
+        && boards.len() > 2
+        && is_question(&boards[boards.len() - 2..])
+        && boards[boards.len() - 3] == goal
+    {
+        boards = &boards[..boards.len() - 2];
+    }
+    while matches!(boards, [first, second, ..] if first == second && (*first == start || *first == goal))
+    {
+        boards = &boards[1..];
+    }
+    while matches!(boards, [.., before, last] if before == last && *last == goal) {
+        boards = &boards[..boards.len() - 1];
+    }
+
+    let mut boards = boards.to_vec();
+    if boards[0] == goal && boards[boards.len() - 1] != goal {
+        boards.reverse();
+    }
+    let only_echoes =
+        boards.len() <= 2 && boards.iter().all(|&board| board == start || board == goal);
+    let is_whole_run = boards[boards.len() - 1] == goal && (is_one_move || start == goal);
+    let has_other_claims = !answer.claims.is_empty() || !answer.paths().is_empty();
+    if only_echoes && has_other_claims && !(is_whole_run && answer.paths().is_empty()) {
+        return None;
+    }
+    if boards[0] != start {
+        boards.insert(0, start);
+    }
+    let moves: Vec<Move> =
+        boards.windows(2).map_while(|pair| move_between(shape, pair[0], pair[1])).collect();
+    Some(Run { jumps: moves.len() + 1 < boards.len(), moves })
 }

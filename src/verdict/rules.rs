@@ -1,20 +1,20 @@
-//! Judges one answer against the truth about its board.
+//! Judges one answer against what is known of its board's optimum.
 
 use std::cmp::Ordering;
 
-use super::replay::{IllegalStep, Replay};
+use super::replay::{IllegalStep, Replay, run_of};
 use super::ruling::{Reason, Ruling};
-use super::run::run_of;
 use super::score::Verdict;
 use crate::puzzle::board::{Board, Move, Notation};
 use crate::puzzle::engine::Status;
 use crate::syntax::answer::{Answer, Claim, Steps};
 
-/// A board and what is known of the truth about it.
+/// A board, its goal, and what is known of the optimum.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub board: Board,
     pub goal: Board,
+    /// The optimum, a lower bound on it, or that the board is unsolvable.
     pub truth: Status,
     /// The length of a path that is known, but not known to be optimal. No report may show it.
     pub upper_bound: Option<u32>,
@@ -25,12 +25,13 @@ impl Case {
         Case { board, goal, truth, upper_bound: None }
     }
 
-    /// By how much `moves` is more than the upper bound, if it is.
+    /// Returns by how much `moves` exceeds the upper bound, if it does.
     fn excess(&self, moves: u64) -> Option<u64> {
         moves.checked_sub(self.upper_bound?.into()).filter(|&excess| excess > 0)
     }
 }
 
+/// What counts as a right answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rules {
     pub notation: Notation,
@@ -41,7 +42,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// An answer is right only if every claim in it is.
+    /// Returns the ruling on an answer, which is right only if every claim in it is.
     #[inline]
     pub fn judge(&self, case: &Case, answer: &Answer) -> Ruling {
         if let Some(flaw) = &answer.flaw {
@@ -77,12 +78,12 @@ impl Rules {
         }
     }
 
-    /// Whether the answer is right, or could be as far as the truth is known.
+    /// True if the answer is right, or could be as far as the optimum is known.
     pub fn may_pass(&self, case: &Case, answer: &Answer) -> bool {
         matches!(self.judge(case, answer).verdict, Verdict::Ok | Verdict::Unknown)
     }
 
-    /// The blank's moves in the answer's first path or its run, as far as they are legal.
+    /// Returns the blank's moves in the answer's first path or its run, as far as they are legal.
     pub fn legal_moves(&self, case: &Case, answer: &Answer) -> Option<Vec<Move>> {
         match answer.paths().first() {
             Some(path) => Some(Replay::legal_moves(&case.board, path, self.notation)),
@@ -144,12 +145,12 @@ struct Worst {
 impl Worst {
     #[inline]
     fn add(&mut self, ruling: Ruling) {
-        let gravity = |ruling: &Ruling| match ruling.verdict {
+        let severity = |ruling: &Ruling| match ruling.verdict {
             Verdict::Ok => 0,
             Verdict::Unknown => 1,
             _ => 2,
         };
-        if self.ruling.as_ref().is_none_or(|worst| gravity(&ruling) > gravity(worst)) {
+        if self.ruling.as_ref().is_none_or(|worst| severity(&ruling) > severity(worst)) {
             self.ruling = Some(ruling);
         }
     }

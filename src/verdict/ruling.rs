@@ -9,7 +9,7 @@ use crate::syntax::answer::Flaw;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub verdict: Verdict,
-    /// An answer that is simply right has none.
+    /// The reason for the verdict. An answer that is simply right has none.
     pub reason: Option<Reason>,
     /// The answer's count, or the length of its path if that reaches the goal.
     pub moves: Option<u64>,
@@ -27,7 +27,7 @@ pub enum Reason {
     TilesForDirections,
     #[error("directions, where tiles are expected")]
     DirectionsForTiles,
-    /// Steps count from 1.
+    /// A step that cannot be made. Steps count from 1.
     #[error("step {step} {cause}")]
     Illegal { step: usize, cause: IllegalStep },
     #[error("ends at {0}, not at the goal")]
@@ -58,10 +58,10 @@ pub enum Reason {
     Unproven { bound: u32 },
     #[error("there is no board for this answer")]
     NoBoard,
-    /// It holds an excerpt of the key or the board that the answer names.
+    /// The answer names a key or a board that is not to be had. The text is an excerpt of it.
     #[error("{0} is a duplicate, or no board has it")]
     Unpaired(String),
-    /// It holds the cause in words.
+    /// The board is malformed. The text says why.
     #[error("{0}")]
     InvalidBoard(String),
 }
@@ -69,7 +69,7 @@ pub enum Reason {
 impl Ruling {
     pub const OK: Ruling = Ruling { verdict: Verdict::Ok, reason: None, moves: None };
 
-    /// The answer's length minus the optimum, where both are known.
+    /// Returns the answer's length minus the optimum, if both are known.
     pub fn gap(&self, truth: Status) -> Option<i128> {
         let Status::Solved(least) = truth else { return None };
         Some(i128::from(self.moves?) - i128::from(least))

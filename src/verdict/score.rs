@@ -1,3 +1,5 @@
+//! The verdicts, and a count of each over a set of answers.
+
 use std::fmt;
 
 /// What an answer is worth.

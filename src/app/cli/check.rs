@@ -1,3 +1,5 @@
+//! The flags of `tilebatch check`, and what it says on standard error.
+
 use std::path::PathBuf;
 
 use anyhow::ensure;

@@ -144,7 +144,7 @@ impl ReportFlags {
     }
 }
 
-/// In double quotes, a name may have `=` in it.
+/// Parses `COLUMN` or `A=B`. In double quotes, a name may have `=` in it.
 fn key_columns(text: &str) -> Result<KeyColumns, &'static str> {
     let is_outside_quotes =
         |&(at, _): &(usize, &str)| text[..at].matches('"').count().is_multiple_of(2);
@@ -155,7 +155,7 @@ fn key_columns(text: &str) -> Result<KeyColumns, &'static str> {
     Ok(KeyColumns { of_boards: of_boards.to_owned(), of_answers: of_answers.to_owned() })
 }
 
-/// `^` and `$` match at every line, whatever its line end.
+/// Compiles an expression in which `^` and `$` match at every line, whatever its line end.
 fn pattern(text: &str) -> Result<Regex, regex::Error> {
     RegexBuilder::new(text).multi_line(true).crlf(true).build()
 }

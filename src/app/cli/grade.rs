@@ -1,3 +1,5 @@
+//! The flags of `tilebatch grade`, and what it says on standard error.
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -130,7 +132,7 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
         terminal::say(describe_verdicts(&summary.score, &summary.statistics));
     }
     if let Some(filled) = &summary.roster {
-        say_who_is_in(filled, run.quiet);
+        say_roster_matches(filled, run.quiet);
     }
     let unknown = summary.score.count(Verdict::Unknown);
     if unknown > 0 {
@@ -142,22 +144,23 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     Ok(Finish::well_if(unknown + summary.score.count(Verdict::Invalid) == 0))
 }
 
-/// Students on one side only are named even in a quiet run, since they are left without a grade.
-fn say_who_is_in(roster: &Filled, is_quiet: bool) {
-    for (students, fate) in [
+/// Says how the roster and the download match. Students on one side only are named even in a quiet
+/// run, since they are left without a grade.
+fn say_roster_matches(roster: &Filled, is_quiet: bool) {
+    for (students, problem) in [
         (&roster.only_in_roster, "is in the roster and handed nothing in"),
         (&roster.only_in_download, "is not in the roster, and gets no points there"),
     ] {
         for Owner { name, id } in students {
             let id = if id.is_empty() { "no id" } else { id };
-            terminal::say(text::escaped(&format!("tilebatch: {name} ({id}) {fate}")));
+            terminal::say(text::escaped(&format!("tilebatch: {name} ({id}) {problem}")));
         }
     }
     for (Owner { name, id }, handed_in_as) in &roster.named_otherwise {
-        let doubt = format!(
+        let warning = format!(
             "{name} ({id}) gets the points of {handed_in_as}; if that is a group, they are wrong"
         );
-        terminal::say(format_args!("tilebatch: {}", text::escaped(&doubt)));
+        terminal::say(format_args!("tilebatch: {}", text::escaped(&warning)));
     }
     if !is_quiet {
         terminal::say(format_args!(

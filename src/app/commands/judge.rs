@@ -1,6 +1,5 @@
 //! `tilebatch judge`: `check` as an online judge's output checker.
 
-use std::convert::Infallible;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +9,7 @@ use crate::app::grading::answers::{AnswerFile, BoardsSummary};
 use crate::app::grading::asking;
 use crate::app::grading::asking::{BoardsFile, CompareOptions};
 use crate::app::grading::judging::{
-    Answers, Comparison, Finding, Findings, HintSearches, QuestionList, Searches,
+    Answers, Comparison, Finding, Findings, HintSearches, QuestionList,
 };
 use crate::app::io::{Source, is_standard_stream};
 use crate::app::pipeline::Context;
@@ -26,13 +25,15 @@ const LINES_TO_SPARE: usize = 1000;
 pub struct Settings {
     pub input: PathBuf,
     pub submission: PathBuf,
-    /// Whether the submitted program makes its own output file, and so is to blame if there is none.
+    /// True if the submitted program makes its own output file, and so is to blame if there is
+    /// none.
     pub submission_may_be_missing: bool,
     pub key: Option<PathBuf>,
     pub compare: CompareOptions,
 }
 
-/// It holds nothing from the submission, because some judges read scores out of their messages.
+/// The outcome for a submission. It holds nothing from the submission, because some judges read
+/// scores out of their messages.
 pub enum Decision {
     Accepted { answers: u64 },
     Rejected { row: u64, verdict: Verdict },
@@ -40,7 +41,7 @@ pub enum Decision {
     NoOutput,
 }
 
-/// An error is the judge's own failure.
+/// Decides on the submission. An error is the judge's own failure.
 pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Decision, Diagnostic> {
     let options = &settings.compare;
     let mut boards = BoardsFile::open(&settings.input, options)?;
@@ -54,7 +55,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Decision, Diagn
         most_entries: Some(2 * questions.len() + LINES_TO_SPARE),
         no_bytes_is_a_path: questions.len() == 1
             && questions.boards.get(0).is_some_and(|only| only.is_solved()),
-        ..boards.expected(options)
+        ..boards.summary(options)
     };
     let mut judge = Judge { options, solver: context.solver, questions, expected };
     if let Some(key) = &settings.key {
@@ -70,11 +71,11 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Decision, Diagn
         }
         return Err(Diagnostic::at_path(submission, error));
     }
-    let (comparison, failures) = judge.compare(submission, options.rules)?;
+    let comparison = judge.compare(submission, options.rules)?;
     if comparison.answers.failure().is_some() {
         return Ok(Decision::Unreadable);
     }
-    match failures {
+    match comparison.findings {
         FirstFailures { certain: Some(FailedRow { row, ruling }), .. } => {
             Ok(Decision::Rejected { row, verdict: ruling.verdict })
         }
@@ -97,32 +98,31 @@ impl<'a> Judge<'a> {
         &mut self,
         path: &Path,
         rules: Rules,
-    ) -> Result<(Comparison<'a>, FirstFailures), Diagnostic> {
-        let file = match Source::open(path, self.options.for_answers()) {
-            Ok(source) => AnswerFile::open(source, &self.options.answers, &self.expected),
-            Err(error) => Err(error.into()),
-        };
-        let mut comparison = Comparison::new(Answers::of(file), rules, self.options.any_notation);
-        let mut failures = FirstFailures::default();
-        let Ok(()) = comparison.take(&mut self.questions.questions(), &mut failures);
-        let Ok(()) = comparison.pair_the_rest(&mut failures);
-        let mut searches = Searches::default();
-        comparison.add_wishes(&mut searches, false);
-        searches.run(self.solver)?;
-        searches.record_in(&mut self.questions);
-        let Ok(()) = comparison.judge_waiting(&searches, &mut failures);
-        let Ok(()) = comparison.judge_surplus(1, &mut failures);
-        Ok((comparison, failures))
+    ) -> Result<Comparison<'a, FirstFailures>, Diagnostic> {
+        let file = Source::open(path, self.options.for_answers())
+            .and_then(|source| AnswerFile::open(source, &self.options.answers, &self.expected));
+        let mut comparison = Comparison::new(
+            Answers::of(file),
+            rules,
+            self.options.any_notation,
+            FirstFailures::default(),
+        );
+        comparison.take(&mut self.questions.questions())?;
+        comparison.finish(self.solver)?.record_in(&mut self.questions);
+        Ok(comparison)
     }
 
-    /// A key may hold counts even where submissions must hold paths.
+    /// Fails if the answer key is wrong. A key may hold counts even where submissions must hold
+    /// paths.
     fn check_key(&mut self, path: &Path, boards_have_goals: bool) -> Result<(), Diagnostic> {
-        let (comparison, failures) =
+        let mut comparison =
             self.compare(path, Rules { require_path: false, ..self.options.rules })?;
         if let Some(error) = comparison.answers.failure() {
-            return Err(error.clone().into());
+            return Err(error.clone());
         }
-        let Some(FailedRow { row, ruling }) = failures.certain else { return Ok(()) };
+        let Some(FailedRow { row, ruling }) = comparison.findings.certain.take() else {
+            return Ok(());
+        };
         let explanation = comparison.explain(&HintSearches::new(self.solver), boards_have_goals);
         Err(Diagnostic::at_path(
             path,
@@ -145,9 +145,9 @@ struct FailedRow {
 }
 
 impl Findings for FirstFailures {
-    type Error = Infallible;
+    const MOST_SURPLUS: u64 = 1;
 
-    fn add(&mut self, Finding { row, ruling, .. }: Finding<'_>) -> Result<(), Infallible> {
+    fn add(&mut self, Finding { row, ruling, .. }: Finding<'_>) -> Result<(), Diagnostic> {
         if ruling.verdict == Verdict::Unknown {
             self.unknown_row.get_or_insert(row);
         } else {

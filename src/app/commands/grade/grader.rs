@@ -1,21 +1,22 @@
-//! Grades one submission.
+//! Grades one submission: gets its answers by reading its files or running its program, judges
+//! them, and writes its own reports.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use super::settings::Settings;
-use super::submissions::Submission;
-use super::work::{Collected, Collector};
+use super::submissions::{Submission, Work, with_zips_opened};
 use crate::app::diagnostic::{Diagnostic, Message};
-use crate::app::grading::answers::{AnswerFile, AnswerNote};
-use crate::app::grading::asking::SubmissionNote;
-use crate::app::grading::asking::{BoardSet, BoardsFile};
-use crate::app::grading::judging::{
-    Comparison, Finding, Findings, HintSearches, QuestionList, Searches, Statistics,
+use crate::app::grading::answers::{AnswerFile, AnswerNote, BoardsSummary};
+use crate::app::grading::asking::{
+    AnswerFinder, AskingError, BoardSet, BoardsFile, FoundAnswers, ProgramRuns, SubmissionNote,
 };
+use crate::app::grading::judging::{
+    Answers, Comparison, Finding, Findings, HintSearches, QuestionList, Searches, Statistics,
+};
+use crate::app::grading::program::{Program, Scratch};
 use crate::app::grading::report;
 use crate::app::grading::report::{FailedAnswer, FindingsTable, Graded};
-use crate::app::io::Output;
+use crate::app::io::{FileCause, Output, TreeFile};
 use crate::app::pipeline::Context;
 use crate::app::write::{OutputKind, TableStyle};
 use crate::verdict::Verdict;
@@ -23,19 +24,19 @@ use crate::verdict::Verdict;
 /// Answers beyond the boards are all counted, but only this many are listed.
 const LISTED_SURPLUS: u64 = 100;
 
+/// What all the submissions of a run are graded with.
 pub struct Grader<'a> {
     settings: &'a Settings,
     boards: &'a BoardsFile,
     questions: &'a QuestionList,
-    collector: Collector<'a>,
+    collector: AnswerCollector<'a>,
     hints: HintSearches<'a>,
 }
 
 /// A submission whose answers have all been read. Some may still wait for searches.
-pub struct Marking<'a> {
+pub struct PendingGrade<'a> {
     submission: &'a Submission,
-    comparison: Comparison<'a>,
-    feedback: Feedback<'a>,
+    pub comparison: Comparison<'a, Feedback<'a>>,
     notes: Vec<SubmissionNote>,
     times: Vec<Duration>,
 }
@@ -46,7 +47,7 @@ impl<'a> Grader<'a> {
             settings,
             boards: &boards.files.first,
             questions: &boards.questions,
-            collector: Collector::new(settings, boards, context.job_count()),
+            collector: AnswerCollector::new(settings, boards, context.job_count()),
             hints: HintSearches::new(context.solver),
         }
     }
@@ -55,24 +56,31 @@ impl<'a> Grader<'a> {
         self.questions.len() as u64
     }
 
-    pub fn begin(&'a self, submission: &'a Submission) -> Result<Marking<'a>, Diagnostic> {
+    /// Reads a submission's answers, and judges those that need no search.
+    pub fn begin(&'a self, submission: &'a Submission) -> Result<PendingGrade<'a>, Diagnostic> {
         let options = &self.settings.compare;
-        let Collected { answers, notes, times } = self.collector.collect(submission)?;
-        let mut feedback = Feedback::new(self, answers.file());
-        let mut comparison = Comparison::new(answers, options.rules, options.any_notation);
-        let Ok(()) = comparison.take(&mut self.questions.questions(), &mut feedback);
-        let Ok(()) = comparison.pair_the_rest(&mut feedback);
-        Ok(Marking { submission, comparison, feedback, notes, times })
+        let CollectedAnswers { answers, notes, times } = self.collector.collect(submission)?;
+        let feedback = Feedback::new(self, answers.file());
+        let mut comparison =
+            Comparison::new(answers, options.rules, options.any_notation, feedback);
+        comparison.take(&mut self.questions.questions())?;
+        comparison.pair_the_rest()?;
+        Ok(PendingGrade { submission, comparison, notes, times })
     }
 
-    /// Fails only if the details cannot be written.
-    pub fn finish(&self, marking: Marking<'_>, searches: &Searches) -> Result<Graded, Diagnostic> {
-        let Marking { submission, mut comparison, mut feedback, notes, times } = marking;
-        let Ok(()) = comparison.judge_waiting(searches, &mut feedback);
-        let Ok(()) = comparison.judge_surplus(u64::MAX, &mut feedback);
-        if let (Some(path), Some(details)) =
-            (self.settings.details_file(&submission.report_stem), feedback.details)
-        {
+    /// Judges the remaining answers, and writes the submission's own reports. Fails only if those
+    /// cannot be written.
+    pub fn finish(
+        &self,
+        pending: PendingGrade<'_>,
+        searches: &Searches,
+    ) -> Result<Graded, Diagnostic> {
+        let PendingGrade { submission, mut comparison, notes, times } = pending;
+        comparison.finish_with(searches)?;
+        if let (Some(path), Some(details)) = (
+            self.settings.details_file(&submission.report_stem),
+            comparison.findings.details.take(),
+        ) {
             Output::write_file(Some(&path), &details.table.finish())?;
         }
         let notes = self.notes(&comparison, notes);
@@ -94,8 +102,8 @@ impl<'a> Grader<'a> {
             note: worded(&|note| note.message()),
             note_for_student: worded(&|note| note.for_student()),
             score: comparison.score,
-            statistics: feedback.statistics,
-            failures: feedback.failures.unwrap_or_default(),
+            statistics: comparison.findings.statistics,
+            failures: comparison.findings.failures.unwrap_or_default(),
         };
         if let Some(path) = self.settings.student_page(&submission.report_stem) {
             Output::write_file(
@@ -108,7 +116,7 @@ impl<'a> Grader<'a> {
 
     fn notes(
         &self,
-        comparison: &Comparison<'_>,
+        comparison: &Comparison<'_, Feedback<'_>>,
         mut notes: Vec<SubmissionNote>,
     ) -> Vec<SubmissionNote> {
         if let Some(error) = comparison.answers.failure() {
@@ -130,19 +138,8 @@ impl<'a> Grader<'a> {
     }
 }
 
-impl Marking<'_> {
-    /// Adds the searches that its answers wait for.
-    pub fn add_wishes(&self, searches: &mut Searches) {
-        self.comparison.add_wishes(searches, self.feedback.shows_optimum());
-    }
-
-    pub fn is_waiting(&self) -> bool {
-        self.comparison.waiting_for_searches() > 0
-    }
-}
-
 /// The failures of one submission, in each form that some report wants them in.
-struct Feedback<'a> {
+pub struct Feedback<'a> {
     grader: &'a Grader<'a>,
     details: Option<FindingsTable>,
     failures: Option<Vec<FailedAnswer>>,
@@ -152,27 +149,20 @@ struct Feedback<'a> {
 impl<'a> Feedback<'a> {
     fn new(grader: &'a Grader<'a>, answers: Option<&AnswerFile<'_>>) -> Feedback<'a> {
         let settings = grader.settings;
-        let mut feedback =
-            Feedback { grader, details: None, failures: None, statistics: Statistics::default() };
-        if settings.details.is_some() {
-            let style = TableStyle::Data {
-                kind: OutputKind::Csv,
-                verbatim: settings.compare.read.verbatim,
-            };
-            feedback.details =
-                Some(FindingsTable::new(style, &grader.boards.added_columns(answers)));
+        let style =
+            TableStyle::Data { kind: OutputKind::Csv, verbatim: settings.compare.read.verbatim };
+        let table = || FindingsTable::new(style, &grader.boards.added_columns(answers));
+        Feedback {
+            grader,
+            details: settings.details.is_some().then(table),
+            failures: settings.lists_boards().then(Vec::new),
+            statistics: Statistics::default(),
         }
-        if settings.lists_boards() {
-            feedback.failures = Some(Vec::new());
-        }
-        feedback
     }
 }
 
 impl Findings for Feedback<'_> {
-    type Error = Infallible;
-
-    fn add(&mut self, finding: Finding<'_>) -> Result<(), Infallible> {
+    fn add(&mut self, finding: Finding<'_>) -> Result<(), Diagnostic> {
         let Grader { questions, settings, .. } = self.grader;
         if settings.compare.wants_statistics {
             self.statistics.add(&finding);
@@ -202,4 +192,137 @@ impl Findings for Feedback<'_> {
     fn shows_optimum(&self) -> bool {
         self.details.is_some()
     }
+}
+
+/// A file for all the boards may have this many bytes, and `BYTES_PER_BOARD` more for each.
+const BYTES_TO_SPARE: u64 = 4 << 20;
+const BYTES_PER_BOARD: u64 = 4096;
+/// A submission is copied for its program to run in only if it is within these.
+const LARGEST_COPY: u64 = 256 << 20;
+const MOST_FILES_COPIED: usize = 20_000;
+
+/// Gets the answers out of a submission.
+struct AnswerCollector<'a> {
+    settings: &'a Settings,
+    boards: &'a BoardSet,
+    finder: AnswerFinder<'a>,
+    expected: BoardsSummary,
+    most_bytes: u64,
+    jobs: usize,
+}
+
+struct CollectedAnswers<'a> {
+    answers: Answers<'a>,
+    notes: Vec<SubmissionNote>,
+    /// How long the program took on each board, if one was run.
+    times: Vec<Duration>,
+}
+
+impl<'a> AnswerCollector<'a> {
+    fn new(settings: &'a Settings, boards: &'a BoardSet, jobs: usize) -> AnswerCollector<'a> {
+        let count = boards.questions.len() as u64;
+        let most_bytes = BYTES_TO_SPARE + BYTES_PER_BOARD * count;
+        let expected = BoardsSummary {
+            boards: Some(count),
+            most_bytes: Some(most_bytes),
+            ..boards.files.summary(&settings.compare)
+        };
+        let finder = AnswerFinder::new(boards, &settings.compare, settings.answer_files.as_ref());
+        AnswerCollector { settings, boards, finder, expected, most_bytes, jobs }
+    }
+
+    /// Returns the submission's answers, with whatever is wrong with it among them. An error is our
+    /// own.
+    fn collect(&self, submission: &Submission) -> Result<CollectedAnswers<'a>, Diagnostic> {
+        let unreadable = |cause| {
+            CollectedAnswers::of(Answers::Unreadable(Diagnostic::in_file(&submission.name, cause)))
+        };
+        let files = match &submission.work {
+            Work::Files(files) => with_zips_opened(files),
+            Work::File(_) | Work::Here => Ok(submission.files().into()),
+        };
+        let files = match files {
+            Ok(files) => files,
+            Err(cause) => return Ok(unreadable(cause)),
+        };
+        let Some(program) = &self.settings.compare.program else {
+            return Ok(self.read(&submission.work, &files));
+        };
+        if let Work::Here = submission.work {
+            return self.run(program, None);
+        }
+        if files.iter().all(TreeFile::is_empty_folder) {
+            return Ok(CollectedAnswers {
+                notes: vec![SubmissionNote::NothingHandedIn],
+                ..CollectedAnswers::of(Answers::OneEach([].into()))
+            });
+        }
+        let copy = Scratch::new()
+            .map_err(|error| Diagnostic::general(AskingError::CannotRun(error.into())))?;
+        match copy_into(&copy, &files) {
+            Ok(()) => self.run(program, Some(&copy)),
+            Err(cause) => Ok(unreadable(cause)),
+        }
+    }
+
+    fn read(&self, work: &Work, files: &[TreeFile]) -> CollectedAnswers<'a> {
+        let mut notes = Vec::new();
+        let found = match work {
+            Work::File(file) => FoundAnswers::AllBoards(
+                file.open(self.settings.compare.for_answers(), self.most_bytes),
+            ),
+            Work::Files(_) | Work::Here => self.finder.find(files, self.most_bytes, &mut notes),
+        };
+        let answers = match found {
+            FoundAnswers::OneEach(answers) => Answers::OneEach(answers.into()),
+            FoundAnswers::AllBoards(Err(error)) => Answers::Unreadable(error),
+            FoundAnswers::AllBoards(Ok(source)) => {
+                if source.len == Some(0) {
+                    notes.push(SubmissionNote::Empty);
+                }
+                Answers::of(AnswerFile::open(
+                    source,
+                    &self.boards.files.first.answer_options,
+                    &self.expected,
+                ))
+            }
+        };
+        CollectedAnswers { notes, ..CollectedAnswers::of(answers) }
+    }
+
+    fn run(
+        &self,
+        program: &Program,
+        copy: Option<&Scratch>,
+    ) -> Result<CollectedAnswers<'a>, Diagnostic> {
+        // Runs in one copy could spoil each other's files, so there it is the submissions that run side by side.
+        let jobs = if copy.is_some() { 1 } else { self.jobs };
+        let runs = ProgramRuns {
+            program,
+            folder: copy.map(Scratch::path),
+            jobs,
+            options: &self.settings.compare,
+            stops_at_failure: false,
+        };
+        let timed = runs.answers(&self.boards.questions)?;
+        let times = timed.iter().map(|answer| answer.time).collect();
+        let answers = Answers::OneEach(timed.into_iter().map(|answer| answer.submitted).collect());
+        Ok(CollectedAnswers { times, ..CollectedAnswers::of(answers) })
+    }
+}
+
+impl<'a> CollectedAnswers<'a> {
+    fn of(answers: Answers<'a>) -> CollectedAnswers<'a> {
+        CollectedAnswers { answers, notes: Vec::new(), times: Vec::new() }
+    }
+}
+
+fn copy_into(copy: &Scratch, files: &[TreeFile]) -> Result<(), FileCause> {
+    if files.len() > MOST_FILES_COPIED {
+        return Err(FileCause::TooManyEntries(MOST_FILES_COPIED));
+    }
+    if files.iter().map(|file| file.len).sum::<u64>() > LARGEST_COPY {
+        return Err(FileCause::UnpacksTooLarge(LARGEST_COPY));
+    }
+    files.iter().try_for_each(|file| file.copy_into(copy.path()))
 }

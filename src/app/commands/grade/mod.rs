@@ -1,11 +1,8 @@
 //! `tilebatch grade`: many sets of answers to the same boards, which are solved once.
 
 mod grader;
-mod outputs;
 mod settings;
-mod students;
 mod submissions;
-mod work;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -24,8 +21,8 @@ use crate::app::io::{Output, create_folder};
 use crate::app::pipeline::Context;
 use crate::app::write::{OutputKind, TableStyle};
 use crate::verdict::{Score, Verdict};
-use grader::{Grader, Marking};
-use outputs::Outputs;
+use grader::{Grader, PendingGrade};
+use settings::Outputs;
 use submissions::Submission;
 
 /// The whole class together.
@@ -108,10 +105,11 @@ fn fill_roster(roster: &Roster, class: &[Graded]) -> Filled {
 
 enum Progress<'a> {
     Done(Box<Result<Graded, Diagnostic>>),
-    Waiting(Box<Marking<'a>>),
+    Waiting(Box<PendingGrade<'a>>),
 }
 
-/// Submissions that need searches wait for each other, so that each search is made once.
+/// Grades every submission. Those that need searches wait for each other, so that each search is
+/// made once.
 fn grade_all<'a>(
     grader: &'a Grader<'a>,
     submissions: &'a [Submission],
@@ -125,21 +123,23 @@ fn grade_all<'a>(
         context.console.advance(done, done * grader.boards());
     };
     let begin = |submission| match grader.begin(submission) {
-        Ok(marking) if marking.is_waiting() => Progress::Waiting(Box::new(marking)),
-        Ok(marking) => Progress::Done(Box::new(grader.finish(marking, &searches))),
+        Ok(pending) if pending.comparison.waiting_for_searches() > 0 => {
+            Progress::Waiting(Box::new(pending))
+        }
+        Ok(pending) => Progress::Done(Box::new(grader.finish(pending, &searches))),
         Err(error) => Progress::Done(Box::new(Err(error))),
     };
     let begun: Vec<Progress<'_>> =
         submissions.par_iter().with_max_len(1).map(begin).inspect(count_one).collect();
     for progress in &begun {
-        if let Progress::Waiting(marking) = progress {
-            marking.add_wishes(&mut searches);
+        if let Progress::Waiting(pending) = progress {
+            pending.comparison.request_searches(&mut searches);
         }
     }
     searches.run(context.solver)?;
     let finish = |progress| match progress {
         Progress::Done(graded) => *graded,
-        Progress::Waiting(marking) => grader.finish(*marking, &searches),
+        Progress::Waiting(pending) => grader.finish(*pending, &searches),
     };
     // Collecting in two steps makes the error the first one, whatever the threads do.
     let class: Vec<_> = begun.into_par_iter().map(finish).collect();

@@ -3,7 +3,8 @@
 use crate::app::diagnostic::Message;
 use crate::app::io::FileCause;
 
-/// Each `String` in it is a file's name or an excerpt of the user's text.
+/// Why the answers cannot be asked for. Each `String` is a file's name or an excerpt of the user's
+/// text.
 #[derive(Debug, thiserror::Error)]
 pub enum AskingError {
     #[error("duplicate key {0}")]

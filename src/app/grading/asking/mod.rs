@@ -1,22 +1,17 @@
 //! What `check`, `grade` and `judge` share: solving the boards, and asking for their answers.
 
-mod board_set;
-mod columns;
+mod answer_files;
+mod boards;
 mod error;
-mod file_names;
-mod handed_in;
 mod options;
-mod questions;
 mod running;
+mod solving;
 mod submission_note;
-mod truths;
 
-pub use board_set::{BoardFiles, BoardSet};
-pub use columns::BoardsFile;
-pub use handed_in::{AnswerFinder, HandedIn, is_picked};
-pub use options::CompareOptions;
-pub use questions::{AnswersAt, OwnAnswers, QuestionBatch, QuestionSink, collect, stream};
-pub use running::Runs;
-
+pub use answer_files::{AnswerFinder, FoundAnswers, is_picked};
+pub use boards::{BoardFiles, BoardsFile};
 pub use error::AskingError;
+pub use options::CompareOptions;
+pub use running::ProgramRuns;
+pub use solving::{AnswersAt, BoardSet, OwnAnswers, QuestionBatch, QuestionSink, collect, stream};
 pub use submission_note::SubmissionNote;

@@ -1,13 +1,16 @@
+//! The options that `check`, `grade` and `judge` share.
+
 use crate::app::grading::answers::AnswerOptions;
-use crate::app::grading::judging::MOST_CELLS_ALWAYS_SOLVED;
 use crate::app::grading::program::Program;
 use crate::app::io::{SheetChoice, SourceOptions};
 use crate::app::read::ReadOptions;
 use crate::puzzle::board::Notation;
+use crate::puzzle::engine::MAX_ALWAYS_OPTIMAL_CELLS;
 use crate::puzzle::tables::MAX_GRAPH_CELLS;
 use crate::syntax::text;
 use crate::verdict::Rules;
 
+/// How boards and answers are read, paired, judged and reported.
 #[derive(Clone, Debug, Default)]
 pub struct CompareOptions {
     pub read: ReadOptions,
@@ -21,12 +24,12 @@ pub struct CompareOptions {
     pub keep: Option<String>,
     pub with_gap: bool,
     pub wants_statistics: bool,
-    /// The answers come from this program.
+    /// The program that gives the answers, if one does.
     pub program: Option<Program>,
 }
 
 impl CompareOptions {
-    /// How to open a file of answers.
+    /// Returns the options for opening a file of answers.
     pub fn for_answers(&self) -> SourceOptions<'_> {
         SourceOptions {
             encoding: self.answers.read.encoding,
@@ -35,18 +38,19 @@ impl CompareOptions {
         }
     }
 
-    /// A larger board is searched only as far as its answer makes necessary.
+    /// Returns the size up to which every board is solved. A larger board is searched only as far
+    /// as its answer makes necessary.
     pub(super) fn most_cells_searched(&self, shows_every_optimum: bool) -> usize {
         if shows_every_optimum || self.with_gap || self.wants_statistics {
             usize::MAX
         } else if self.rules.accept_longer {
             MAX_GRAPH_CELLS
         } else {
-            MOST_CELLS_ALWAYS_SOLVED
+            MAX_ALWAYS_OPTIMAL_CELLS
         }
     }
 
-    /// Whether a count that is written as `solve` writes it means what it does there.
+    /// True if a count that is written as `solve` writes it means what it does there.
     pub(super) fn counts_are_plain(&self) -> bool {
         let syntax = &self.answers.syntax;
         let is_a_count = |word: &String| text::unsigned(word.as_bytes()).is_some();

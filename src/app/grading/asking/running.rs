@@ -10,17 +10,17 @@ use super::options::CompareOptions;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{SubmittedAnswer, WholeTextReader, flawed_answer};
 use crate::app::grading::judging::{Question, QuestionList};
-use crate::app::grading::program::Program;
-use crate::app::grading::program::RunFailure;
+use crate::app::grading::program::{Program, RunFailure};
 use crate::syntax::answer::Flaw;
 
-pub struct Runs<'a> {
+/// How a program is run on a list of boards.
+pub struct ProgramRuns<'a> {
     pub program: &'a Program,
-    /// Where it runs, if not here.
+    /// The folder in which the program runs, if not the current one.
     pub folder: Option<&'a Path>,
     pub jobs: usize,
     pub options: &'a CompareOptions,
-    /// Boards after one that has plainly failed are not run.
+    /// True if boards after one that has plainly failed are not run.
     pub stops_at_failure: bool,
 }
 
@@ -30,8 +30,9 @@ pub struct TimedAnswer {
     pub time: Duration,
 }
 
-impl Runs<'_> {
-    /// The answers are in the order of the questions. None is left out before the first failure.
+impl ProgramRuns<'_> {
+    /// Returns the answers in the order of the questions. None is left out before the first
+    /// failure.
     pub fn answers(&self, questions: &QuestionList) -> Result<Vec<TimedAnswer>, Diagnostic> {
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(questions.len()));
         let work = || -> io::Result<Vec<(usize, TimedAnswer)>> {
@@ -55,11 +56,11 @@ impl Runs<'_> {
         // These threads only wait for programs, so they are not taken from the searches' pool.
         let found = std::thread::scope(|scope| -> io::Result<_> {
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work);
-            let helpers: Vec<_> =
+            let threads: Vec<_> =
                 (1..self.jobs.min(questions.len())).map_while(|job| spawn(job).ok()).collect();
             let mut found = work()?;
-            for helper in helpers {
-                found.extend(helper.join().expect("a worker does not panic")?);
+            for thread in threads {
+                found.extend(thread.join().expect("a worker does not panic")?);
             }
             Ok(found)
         });
@@ -91,7 +92,7 @@ impl Runs<'_> {
 
     fn has_failed(&self, question: &Question, submitted: &SubmittedAnswer) -> bool {
         // Until the notation is chosen, no path can be said to fail.
-        let is_settled = !self.options.any_notation || submitted.answer.paths().is_empty();
-        is_settled && !self.options.rules.may_pass(&question.case, &submitted.answer)
+        let can_be_judged = !self.options.any_notation || submitted.answer.paths().is_empty();
+        can_be_judged && !self.options.rules.may_pass(&question.case, &submitted.answer)
     }
 }

@@ -13,7 +13,7 @@ pub enum SubmissionNote {
     Unreadable(Diagnostic),
     Empty,
     NothingHandedIn,
-    /// There are files, but none that holds answers.
+    /// None of the submission's files holds answers.
     NoAnswerFile,
     /// Among several files of answers, these have no board's stem or number in their names.
     FilesNameNoBoard(Vec<String>),

@@ -1,28 +1,30 @@
 //! The one loop that pairs answers with boards and judges them, for `check`, `grade` and `judge`.
 //!
 //! Most answers are judged as they come. A question waits, and all after it, if the file needs to
-//! know every board before it can say more, if the notation is still to be chosen, or if its verdict
-//! takes a search, since searches are run together.
+//! know every board before it can say more, if the notation is still to be chosen, or if its
+//! verdict takes a search, since searches are run together.
 
 use std::collections::VecDeque;
 
 use super::diagnosis::{Diagnosis, Explanation};
-use super::goal_fit::HintSearches;
-use super::plain_paths::PlainPaths;
+use super::findings::{Finding, Findings};
+use super::goals::HintSearches;
+use super::plain_answers::PlainPaths;
 use super::questions::{Question, QuestionList, Questions};
 use super::searches::{SearchRequest, Searches};
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{AnswerFile, Next, SubmittedAnswer};
 use crate::puzzle::board::Notation;
+use crate::puzzle::engine::Solver;
 use crate::syntax::text;
 use crate::verdict::{Reason, Replay, Rules, Ruling, Score, Verdict};
 
 /// Where a comparison gets its answers.
 pub enum Answers<'a> {
-    /// They stand in the boards' own rows.
+    /// The answers stand in the boards' own rows.
     Beside,
     InFile(Box<AnswerFile<'a>>),
-    /// They have been read already, one for each board. Any beyond the boards are surplus.
+    /// The answers have been read already, one for each board. Any beyond the boards are surplus.
     OneEach(VecDeque<SubmittedAnswer>),
     Unreadable(Diagnostic),
 }
@@ -39,7 +41,7 @@ impl<'a> Answers<'a> {
         if let Answers::InFile(file) = self { Some(file) } else { None }
     }
 
-    /// Why the answers could not be read to their end, if they could not.
+    /// Returns why the answers could not be read to their end, if they could not.
     #[inline]
     pub fn failure(&self) -> Option<&Diagnostic> {
         match self {
@@ -50,41 +52,17 @@ impl<'a> Answers<'a> {
     }
 }
 
-/// The verdict on one board, or on an answer that has none.
-pub struct Finding<'a> {
-    /// Rows count from 1, and answers beyond the boards go on counting.
-    pub row: u64,
-    pub question: Option<&'a Question>,
-    pub submitted: &'a SubmittedAnswer,
-    pub ruling: Ruling,
-    pub rules: &'a Rules,
-}
-
-/// What a command does with a comparison's findings.
-pub trait Findings {
-    type Error;
-
-    fn add(&mut self, finding: Finding<'_>) -> Result<(), Self::Error>;
-
-    /// Whether right answers are to be added too.
-    fn wants_right_answers(&self) -> bool;
-
-    /// Whether a failed answer is shown beside its board's optimum.
-    fn shows_optimum(&self) -> bool;
-
-    /// The answers cannot be read any further. Unless this fails, the boards that remain count as
-    /// unanswered.
-    fn answers_unreadable(&mut self, _error: &Diagnostic) -> Result<(), Self::Error> {
-        Ok(())
-    }
-}
-
 /// One set of answers being judged.
-pub struct Comparison<'a> {
+///
+/// Call [`Self::take`] with the questions, and then [`Self::finish`]. Comparisons that share their
+/// searches each call [`Self::pair_the_rest`], [`Self::request_searches`] and [`Self::finish_with`]
+/// in its place.
+pub struct Comparison<'a, F> {
+    pub findings: F,
     pub score: Score,
     pub answers: Answers<'a>,
     pub rules: Rules,
-    /// The notation is to be chosen once all the answers are known.
+    /// True if the notation is to be chosen once all the answers are known.
     is_notation_open: bool,
     plain_paths: Option<PlainPaths>,
     diagnosis: Diagnosis,
@@ -97,9 +75,10 @@ pub struct Comparison<'a> {
     unpaired: QuestionList,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(answers: Answers<'a>, rules: Rules, is_notation_open: bool) -> Comparison<'a> {
+impl<'a, F: Findings> Comparison<'a, F> {
+    pub fn new(answers: Answers<'a>, rules: Rules, is_notation_open: bool, findings: F) -> Self {
         Comparison {
+            findings,
             score: Score::default(),
             answers,
             rules,
@@ -114,12 +93,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// Takes the next questions. A large input comes in several calls.
-    pub fn take<F: Findings>(
-        &mut self,
-        questions: &mut impl Questions<F::Error>,
-        findings: &mut F,
-    ) -> Result<(), F::Error> {
-        let may_skip = !findings.wants_right_answers();
+    pub fn take(&mut self, questions: &mut impl Questions) -> Result<(), Diagnostic> {
+        let may_skip = !self.findings.wants_right_answers();
         loop {
             let is_waiting =
                 self.is_notation_open || !self.unjudged.is_empty() || !self.unpaired.is_empty();
@@ -135,30 +110,30 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             if let Some(error) = self.answers.failure() {
-                findings.answers_unreadable(error)?;
+                self.findings.answers_unreadable(error)?;
             }
             let ruling = self.rule_on(questions.current(), &self.submitted);
-            let wish = SearchRequest::of(
+            let request = SearchRequest::of(
                 questions.current(),
                 &self.submitted.answer,
                 &ruling,
-                findings.shows_optimum(),
+                self.findings.shows_optimum(),
             );
-            if is_waiting || wish.is_some() {
+            if is_waiting || request.is_some() {
                 questions.describe()?;
                 self.unjudged.push(questions.current());
                 self.unjudged_answers.push(std::mem::take(&mut self.submitted));
                 continue;
             }
-            if !ruling.is_ok() || findings.wants_right_answers() {
+            if !ruling.is_ok() || self.findings.wants_right_answers() {
                 questions.describe()?;
             }
-            self.record(questions.current(), ruling, findings)?;
+            self.record(questions.current(), ruling)?;
         }
     }
 
     #[inline]
-    fn skip_plainly_right<E>(&mut self, questions: &mut impl Questions<E>) {
+    fn skip_plainly_right(&mut self, questions: &mut impl Questions) {
         let mut file = match &mut self.answers {
             Answers::Beside => None,
             Answers::InFile(file) => Some(&mut **file),
@@ -179,7 +154,7 @@ impl<'a> Comparison<'a> {
 
     /// Reads the current question's answer into `self.submitted`.
     #[inline]
-    fn pair<E>(&mut self, questions: &mut impl Questions<E>) -> Result<Next, E> {
+    fn pair(&mut self, questions: &mut impl Questions) -> Result<Next, Diagnostic> {
         let Answers::InFile(file) = &mut self.answers else {
             self.submitted.clear();
             match &mut self.answers {
@@ -211,20 +186,15 @@ impl<'a> Comparison<'a> {
 
     /// Scores the answer in `self.submitted`.
     #[inline]
-    fn record<F: Findings>(
-        &mut self,
-        question: &Question,
-        ruling: Ruling,
-        findings: &mut F,
-    ) -> Result<(), F::Error> {
+    fn record(&mut self, question: &Question, ruling: Ruling) -> Result<(), Diagnostic> {
         let submitted = &self.submitted;
         self.score.add_boards(ruling.verdict, 1);
         let row = self.score.boards;
         if ruling.verdict != Verdict::Invalid {
             self.diagnosis.observe(row, &question.case, &submitted.answer, &ruling, &self.rules);
         }
-        if !ruling.is_ok() || findings.wants_right_answers() {
-            findings.add(Finding {
+        if !ruling.is_ok() || self.findings.wants_right_answers() {
+            self.findings.add(Finding {
                 row,
                 question: Some(question),
                 submitted,
@@ -235,10 +205,11 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    /// After the last question: gives those that wait their answers, and chooses the notation.
-    pub fn pair_the_rest<F: Findings>(&mut self, findings: &mut F) -> Result<(), F::Error> {
+    /// Pairs the questions that still lack answers, and chooses the notation. No question may
+    /// follow.
+    pub fn pair_the_rest(&mut self) -> Result<(), Diagnostic> {
         let unpaired = std::mem::take(&mut self.unpaired);
-        self.take(&mut unpaired.questions(), findings)?;
+        self.take(&mut unpaired.questions())?;
         if std::mem::take(&mut self.is_notation_open) {
             let (blank, tile) =
                 (self.paths_to_goal(Notation::Blank), self.paths_to_goal(Notation::Tile));
@@ -263,29 +234,49 @@ impl<'a> Comparison<'a> {
         reaching
     }
 
-    /// How many answers wait for nothing but searches.
+    /// Returns how many answers wait for nothing but searches.
     pub fn waiting_for_searches(&self) -> usize {
         if self.is_notation_open { 0 } else { self.unjudged.len() }
     }
 
     /// Adds the searches that the waiting answers need.
-    pub fn add_wishes(&self, searches: &mut Searches, shows_optimum: bool) {
+    pub fn request_searches(&self, searches: &mut Searches) {
+        let shows_optimum = self.findings.shows_optimum();
         for (index, (question, submitted)) in (self.score.boards as usize..).zip(self.waiting()) {
             let ruling = self.rule_on(&question, submitted);
-            if let Some(wish) =
+            if let Some(request) =
                 SearchRequest::of(&question, &submitted.answer, &ruling, shows_optimum)
             {
-                searches.add(index, &question, wish);
+                searches.add(index, &question, request);
             }
         }
     }
 
-    /// Judges the waiting answers, once their searches have been run.
-    pub fn judge_waiting<F: Findings>(
-        &mut self,
-        searches: &Searches,
-        findings: &mut F,
-    ) -> Result<(), F::Error> {
+    /// ProgramRuns the searches that the waiting answers need, judges those answers, and returns what the
+    /// searches found.
+    pub fn search_and_judge(&mut self, solver: &Solver) -> Result<Searches, Diagnostic> {
+        let mut searches = Searches::default();
+        self.request_searches(&mut searches);
+        searches.run(solver)?;
+        self.judge_waiting(&searches)?;
+        Ok(searches)
+    }
+
+    /// Does all that remains after the last question, and returns what the searches found.
+    pub fn finish(&mut self, solver: &Solver) -> Result<Searches, Diagnostic> {
+        self.pair_the_rest()?;
+        let searches = self.search_and_judge(solver)?;
+        self.judge_surplus()?;
+        Ok(searches)
+    }
+
+    /// Does all that remains after [`Self::request_searches`], once `searches` have been run.
+    pub fn finish_with(&mut self, searches: &Searches) -> Result<(), Diagnostic> {
+        self.judge_waiting(searches)?;
+        self.judge_surplus()
+    }
+
+    fn judge_waiting(&mut self, searches: &Searches) -> Result<(), Diagnostic> {
         let questions = std::mem::take(&mut self.unjudged);
         for (index, submitted) in std::mem::take(&mut self.unjudged_answers).into_iter().enumerate()
         {
@@ -295,22 +286,18 @@ impl<'a> Comparison<'a> {
             }
             let ruling = self.rule_on(&question, &submitted);
             self.submitted = submitted;
-            self.record(&question, ruling, findings)?;
+            self.record(&question, ruling)?;
         }
         Ok(())
     }
 
-    /// Last of all: judges up to `most` of the answers that no board has taken.
-    pub fn judge_surplus<F: Findings>(
-        &mut self,
-        most: u64,
-        findings: &mut F,
-    ) -> Result<(), F::Error> {
-        while self.score.surplus < most && self.read_surplus() {
+    /// Judges the answers that no board has taken.
+    fn judge_surplus(&mut self) -> Result<(), Diagnostic> {
+        while self.score.surplus < F::MOST_SURPLUS && self.read_surplus() {
             let submitted = &self.submitted;
             let ruling = Ruling::from(why_unpaired(submitted));
             self.score.add_surplus(ruling.verdict);
-            findings.add(Finding {
+            self.findings.add(Finding {
                 row: self.score.total(),
                 question: None,
                 submitted,
@@ -319,7 +306,7 @@ impl<'a> Comparison<'a> {
             })?;
         }
         match self.answers.failure() {
-            Some(error) => findings.answers_unreadable(error),
+            Some(error) => self.findings.answers_unreadable(error),
             None => Ok(()),
         }
     }

@@ -1,15 +1,18 @@
-//! Looks for one change of convention that would make failing answers right.
+//! Explains a run of failures, by looking for one change of convention or of order that would make
+//! the answers right.
 
-use super::goal_fit::{
-    AnsweredBoard, EXAMINED, FittingGoal, HintSearches, goal_that_fits, nearly_all,
-};
-use super::shuffle::{ShuffleTest, undone};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::goals::{AnsweredBoard, FittingGoal, HintSearches, goal_that_fits, nearly_all};
 use crate::app::advice::flag_for;
 use crate::app::diagnostic::Message;
 use crate::puzzle::board::Notation;
-use crate::syntax::answer::{Answer, Claim};
-use crate::verdict::{Case, Rules, Ruling, Verdict};
+use crate::puzzle::engine::Status;
+use crate::syntax::answer::{Answer, Claim, Steps};
+use crate::verdict::{Case, Replay, Rules, Ruling, Verdict};
 
+/// The most rows that are examined for a pattern.
+const EXAMINED: usize = 48;
 /// An answer with more steps than this is not kept for examining.
 const MOST_STEPS_KEPT: usize = 10_000;
 /// Fewer failures than this fit a shift or an offset by chance.
@@ -46,6 +49,7 @@ struct ExaminedRow {
     answer: Answer,
 }
 
+/// What is kept of a comparison's rows, to explain its failures.
 #[derive(Default)]
 pub struct Diagnosis {
     /// The rows from the first failure on, since a line lost in mid-file shifts only what follows.
@@ -55,7 +59,7 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// Whether the next row is wanted even if its answer is right.
+    /// True if the next row is wanted even if its answer is right.
     pub fn wants_every_row(&self) -> bool {
         (1..EXAMINED).contains(&self.rows.len())
     }
@@ -87,7 +91,8 @@ impl Diagnosis {
         }
     }
 
-    /// Other goals are tried only if the boards bring no goals of their own.
+    /// Returns the first change that makes nearly all the answers right. Other goals are tried only
+    /// if the boards bring no goals of their own.
     pub fn explain(
         &self,
         rules: &Rules,
@@ -99,8 +104,8 @@ impl Diagnosis {
         if failing == 0 || 4 * failing < answered {
             return None;
         }
-        // A change that is allowed a mistake must still mend more than that one.
-        let mends = |rules: &Rules, change: &dyn Fn(&Answer) -> Answer| {
+        // A change that is allowed a mistake must still fix more than that one.
+        let fixes = |rules: &Rules, change: &dyn Fn(&Answer) -> Answer| {
             let passes =
                 || self.answered().map(|row| rules.may_pass(&row.case, &change(&row.answer)));
             let still_failing = passes().filter(|passed| !passed).count();
@@ -108,14 +113,14 @@ impl Diagnosis {
         };
         let other_notations = self.other_notations(rules.notation);
         for &notation in &other_notations {
-            if mends(&Rules { notation, ..*rules }, &Answer::clone) {
+            if fixes(&Rules { notation, ..*rules }, &Answer::clone) {
                 return Some(Explanation::OtherNotation(notation));
             }
         }
-        if mends(rules, &written_backwards) {
+        if fixes(rules, &written_backwards) {
             return Some(Explanation::WrittenBackwards);
         }
-        if mends(rules, &from_the_goal) {
+        if fixes(rules, &from_the_goal) {
             return Some(Explanation::FromTheGoal);
         }
         if !boards_have_goals
@@ -127,10 +132,10 @@ impl Diagnosis {
         if failing < ENOUGH_FOR_A_PATTERN {
             return None;
         }
-        if mends(rules, &one_lower) {
+        if fixes(rules, &one_lower) {
             return Some(Explanation::CountsIncludeStart);
         }
-        if mends(&Rules { accept_longer: true, ..*rules }, &Answer::clone) {
+        if fixes(&Rules { accept_longer: true, ..*rules }, &Answer::clone) {
             return Some(Explanation::PathsAreLonger);
         }
         self.other_order(rules)
@@ -187,7 +192,7 @@ impl Diagnosis {
     }
 }
 
-/// The answer as it would be if its counts did not include the start.
+/// Returns the answer as it would be if its counts did not include the start.
 fn one_lower(answer: &Answer) -> Answer {
     let mut lower = answer.clone();
     for claim in &mut lower.claims {
@@ -210,7 +215,7 @@ fn written_backwards(answer: &Answer) -> Answer {
 fn from_the_goal(answer: &Answer) -> Answer {
     let mut reversed = answer.clone();
     for path in reversed.paths_mut() {
-        *path = undone(path);
+        *path = inverse(path);
     }
     reversed
 }
@@ -256,5 +261,104 @@ impl Message for Explanation {
                 "the {failures} failing answers fit these boards in another order: they seem shuffled; {PAIR_BY_KEY}"
             ),
         }
+    }
+}
+
+/// Fewer failures than this could be shuffled by chance, if one of them is allowed to be no fit.
+const ENOUGH_TO_ALLOW_AN_ERROR: u64 = 8;
+const BUCKETS: usize = 4096;
+
+/// A test of whether failing answers are the right ones in another order.
+///
+/// Each failure adds the board or the count that its answer is right for, and takes away its own.
+/// If the answers are only shuffled, everything cancels. Hashing keeps the memory flat.
+#[derive(Default)]
+struct ShuffleTest {
+    balances: Vec<i32>,
+    failures: u64,
+    /// True once the file has been seen to hold paths.
+    has_paths: bool,
+    /// What the first failing count is off by, and whether every other one is off by as much.
+    first_offset: Option<i128>,
+    has_other_offset: bool,
+}
+
+#[derive(Hash, PartialEq)]
+enum Fit<'a> {
+    Board(&'a [u8]),
+    Count(u64),
+    Unsolvable,
+}
+
+impl ShuffleTest {
+    fn add_failure(&mut self, case: &Case, answer: &Answer, notation: Notation) {
+        self.failures += 1;
+        let own_count = match case.truth {
+            Status::Solved(moves) | Status::Limit { bound: moves } => Fit::Count(moves.into()),
+            Status::Unsolvable => Fit::Unsolvable,
+        };
+        let mut start = case.goal.clone();
+        let (fits, own) = match (answer.paths().first(), answer.claim()) {
+            // A path is right for the one board that undoing it leads to from the goal.
+            (Some(path), _) if !answer.says_unsolvable() => {
+                let is_legal =
+                    Replay::on(&mut start, &inverse(path), notation, |_| {}).illegal.is_none();
+                let own = if own_count == Fit::Unsolvable {
+                    own_count
+                } else {
+                    Fit::Board(case.board.cells())
+                };
+                (if is_legal { Some(Fit::Board(start.cells())) } else { None }, own)
+            }
+            (_, Some(Claim::Moves(moves))) => {
+                if let Fit::Count(least) = own_count {
+                    let offset = i128::from(moves) - i128::from(least);
+                    self.has_other_offset |= *self.first_offset.get_or_insert(offset) != offset;
+                }
+                (Some(Fit::Count(moves)), own_count)
+            }
+            // Among paths, the board that lacks its answer is known by itself and not by its count.
+            (_, Some(_)) if self.has_paths => {
+                (Some(Fit::Unsolvable), Fit::Board(case.board.cells()))
+            }
+            (_, Some(_)) => (Some(Fit::Unsolvable), own_count),
+            (_, None) => (None, own_count),
+        };
+        // An answer that fits its own board has failed for some other reason than its place.
+        if let Some(fits) = fits.filter(|fits| *fits != own) {
+            self.count(&fits, 1);
+        }
+        self.count(&own, -1);
+    }
+
+    fn count(&mut self, fit: &Fit<'_>, change: i32) {
+        self.balances.resize(BUCKETS, 0);
+        let bucket = match fit {
+            Fit::Count(moves) => *moves as usize,
+            _ => {
+                let mut hasher = DefaultHasher::new();
+                fit.hash(&mut hasher);
+                hasher.finish() as usize
+            }
+        };
+        let balance = &mut self.balances[bucket % BUCKETS];
+        *balance = balance.saturating_add(change);
+    }
+
+    /// Returns the number of shuffled answers, if all the failures are, or all but one of many.
+    fn shuffled(&self) -> Option<u64> {
+        let unanswered: u64 =
+            self.balances.iter().map(|&balance| u64::from(balance.min(0).unsigned_abs())).sum();
+        let is_one_offset = self.first_offset.is_some() && !self.has_other_offset;
+        let allowed = u64::from(self.failures >= ENOUGH_TO_ALLOW_AN_ERROR && !is_one_offset);
+        if unanswered <= allowed { Some(self.failures - unanswered) } else { None }
+    }
+}
+
+/// Returns the path that takes back this one's moves, the last first.
+fn inverse(path: &Steps) -> Steps {
+    Steps {
+        directions: path.directions.iter().rev().map(|step| step.opposite()).collect(),
+        tiles: path.tiles.iter().rev().copied().collect(),
     }
 }

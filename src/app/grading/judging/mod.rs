@@ -1,25 +1,18 @@
-//! From answers to verdicts: replaying paths, keeping score, searching as far as a verdict needs,
-//! and explaining a run of failures.
+//! From answers to verdicts: pairing them with boards, searching as far as a verdict needs, keeping
+//! score, and explaining a run of failures.
 
 mod comparison;
 mod diagnosis;
-mod goal_fit;
-mod goal_hint;
-mod plain_counts;
-mod plain_paths;
+mod findings;
+mod goals;
+mod plain_answers;
 mod questions;
 mod searches;
-mod shuffle;
-mod statistics;
 
-pub use self::{
-    comparison::{Answers, Comparison, Finding, Findings},
-    diagnosis::Explanation,
-    goal_fit::HintSearches,
-    goal_hint::goal_hint,
-    questions::{Question, QuestionList, Questions},
-    searches::{MOST_CELLS_ALWAYS_SOLVED, Searches},
-    statistics::Statistics,
-};
-
-pub use plain_counts::CountTexts;
+pub use comparison::{Answers, Comparison};
+pub use diagnosis::Explanation;
+pub use findings::{Finding, Findings, Statistics};
+pub use goals::{HintSearches, goal_hint};
+pub use plain_answers::CountTexts;
+pub use questions::{Question, QuestionList, Questions};
+pub use searches::Searches;

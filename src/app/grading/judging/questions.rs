@@ -1,23 +1,25 @@
-//! The boards that want answers.
+//! The boards that are asked about, one at a time or in a list.
 
 use std::collections::BTreeMap;
 
+use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{AnswerFile, BoardList, PuzzleRef, SubmittedAnswer};
 use crate::puzzle::board::Board;
 use crate::puzzle::engine::Status;
 use crate::syntax::text::PackedTexts;
 use crate::verdict::Case;
 
+/// A board that is asked about, with the texts that pair it and report it.
 #[derive(Clone, Debug)]
 pub struct Question {
     pub case: Case,
-    /// The truth is only a bound so far, and no search has been tried.
+    /// True if only a bound is known so far, and no search has been tried.
     pub is_pending: bool,
     /// Why the row is no board, if it is none. Its case then means nothing.
     pub problem: Option<String>,
     /// The board as the input has it.
     pub written: Vec<u8>,
-    /// The same with its lines and any size line, for a program to read. It is empty if none will.
+    /// The board with its lines and any size line, for a program to read, or empty if none will.
     pub typed: Vec<u8>,
     /// The text in the key column, or in each column of ids.
     pub keys: Vec<u8>,
@@ -52,17 +54,17 @@ impl Question {
 }
 
 /// Questions in order. Most are never reported, so a question's texts are read only on request.
-pub trait Questions<E> {
-    /// Moves to the next question, and tells whether there is one.
-    fn advance(&mut self) -> Result<bool, E>;
+pub trait Questions {
+    /// Moves to the next question, and returns whether there is one.
+    fn advance(&mut self) -> Result<bool, Diagnostic>;
 
     /// Fills in the current question's texts.
-    fn describe(&mut self) -> Result<(), E>;
+    fn describe(&mut self) -> Result<(), Diagnostic>;
 
     fn current(&self) -> &Question;
 
     /// Reads the answer that stands beside the current question.
-    fn read_own_answer(&mut self, _submitted: &mut SubmittedAnswer) -> Result<(), E> {
+    fn read_own_answer(&mut self, _submitted: &mut SubmittedAnswer) -> Result<(), Diagnostic> {
         Ok(())
     }
 
@@ -72,13 +74,13 @@ pub trait Questions<E> {
         0
     }
 
-    /// The next questions' boards and truths, for as far as they can be had at no cost.
+    /// Returns the next questions' boards and optima, for as far as they can be had at no cost.
     fn upcoming(&self) -> impl Iterator<Item = (PuzzleRef<'_>, Status)>;
 
     /// Passes over some of the upcoming questions.
     fn skip(&mut self, count: usize);
 
-    /// All the boards, and the current one's place among them, if they are known.
+    /// Returns all the boards, and the current one's place among them, if they are known.
     fn all_boards(&self) -> Option<(&BoardList, usize)> {
         None
     }
@@ -88,22 +90,22 @@ pub trait Questions<E> {
 #[derive(Default)]
 pub struct QuestionList {
     pub boards: BoardList,
-    truths: Vec<Status>,
+    statuses: Vec<Status>,
     is_pending: Vec<bool>,
     problems: BTreeMap<usize, String>,
-    /// Each question has its board's text here, and then its kept texts.
+    /// For each question, its board's text and then its kept texts.
     texts: PackedTexts,
-    /// It stays empty unless the questions are for a program.
+    /// The boards as a program reads them, or empty if none will.
     typed: PackedTexts,
 }
 
 impl QuestionList {
     pub fn len(&self) -> usize {
-        self.truths.len()
+        self.statuses.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.truths.is_empty()
+        self.statuses.is_empty()
     }
 
     pub fn push(&mut self, question: &Question) {
@@ -111,7 +113,7 @@ impl QuestionList {
             self.problems.insert(self.len(), problem.clone());
         }
         self.boards.push(question.subject());
-        self.truths.push(question.case.truth);
+        self.statuses.push(question.case.truth);
         self.is_pending.push(question.is_pending);
         if !question.typed.is_empty() {
             self.typed.push(&question.typed);
@@ -122,8 +124,8 @@ impl QuestionList {
         }
     }
 
-    pub fn set_truth(&mut self, index: usize, truth: Status, is_pending: bool) {
-        self.truths[index] = truth;
+    pub fn set_status(&mut self, index: usize, truth: Status, is_pending: bool) {
+        self.statuses[index] = truth;
         self.is_pending[index] = is_pending;
     }
 
@@ -146,13 +148,13 @@ impl QuestionList {
 
     #[inline]
     fn load_case(&self, index: usize, question: &mut Question) -> bool {
-        let Some(subject) = self.boards.get(index) else { return false };
-        question.set_boards(subject);
-        question.case.truth = self.truths[index];
+        let Some(puzzle) = self.boards.get(index) else { return false };
+        question.set_boards(puzzle);
+        question.case.truth = self.statuses[index];
         question.is_pending = self.is_pending[index];
         question.problem = self.problems.get(&index).cloned();
         question.keys.clear();
-        question.keys.extend_from_slice(subject.keys);
+        question.keys.extend_from_slice(puzzle.keys);
         true
     }
 
@@ -171,20 +173,21 @@ impl QuestionList {
     }
 }
 
+/// A cursor over a `QuestionList`.
 pub struct ListedQuestions<'a> {
     list: &'a QuestionList,
     next: usize,
     question: Question,
 }
 
-impl<E> Questions<E> for ListedQuestions<'_> {
+impl Questions for ListedQuestions<'_> {
     #[inline]
-    fn advance(&mut self) -> Result<bool, E> {
+    fn advance(&mut self) -> Result<bool, Diagnostic> {
         self.next += 1;
         Ok(self.list.load_case(self.next - 1, &mut self.question))
     }
 
-    fn describe(&mut self) -> Result<(), E> {
+    fn describe(&mut self) -> Result<(), Diagnostic> {
         self.list.load_texts(self.next - 1, &mut self.question);
         Ok(())
     }
@@ -195,9 +198,9 @@ impl<E> Questions<E> for ListedQuestions<'_> {
 
     #[inline]
     fn upcoming(&self) -> impl Iterator<Item = (PuzzleRef<'_>, Status)> {
-        let QuestionList { boards, truths, problems, .. } = self.list;
-        let end = problems.range(self.next..).next().map_or(truths.len(), |(&index, _)| index);
-        (self.next..end).map_while(|index| Some((boards.get(index)?, truths[index])))
+        let QuestionList { boards, statuses, problems, .. } = self.list;
+        let end = problems.range(self.next..).next().map_or(statuses.len(), |(&index, _)| index);
+        (self.next..end).map_while(|index| Some((boards.get(index)?, statuses[index])))
     }
 
     fn skip(&mut self, count: usize) {

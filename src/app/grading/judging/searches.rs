@@ -5,24 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::questions::{Question, QuestionList};
-use crate::puzzle::engine::{SolveError, Solver, Status};
+use crate::puzzle::engine::{MAX_ALWAYS_OPTIMAL_CELLS, SolveError, Solver, Status};
 use crate::syntax::answer::Answer;
 use crate::verdict::{BoundSearch, Case, Ruling, UnprovenLength, Verdict};
-
-/// Up to this many cells a search takes milliseconds, so a failed answer's report has the optimum.
-pub const MOST_CELLS_ALWAYS_SOLVED: usize = 16;
 
 /// What an answer needs of a search.
 #[derive(Clone, Copy)]
 pub struct SearchRequest {
-    /// There is none if the verdict is settled.
-    doubt: Option<UnprovenLength>,
-    /// The answer is reported if it fails, and the report would like the optimum.
+    /// The length to prove or refute, unless the verdict is already known.
+    unproven: Option<UnprovenLength>,
+    /// True if the answer is reported when it fails, and the report shows the optimum.
     shows_optimum: bool,
 }
 
 impl SearchRequest {
-    /// There is none if the ruling, which was made on the question's bound, is all that is needed.
+    /// Returns the search that an answer needs, or `None` if `ruling`, which was made on the
+    /// question's bound, is enough.
     #[inline]
     pub fn of(
         question: &Question,
@@ -31,24 +29,25 @@ impl SearchRequest {
         is_reported: bool,
     ) -> Option<SearchRequest> {
         if ruling.verdict == Verdict::Unknown {
-            let doubt = UnprovenLength::of(answer, ruling);
+            let unproven = UnprovenLength::of(answer, ruling);
             return Some(SearchRequest {
-                doubt: Some(doubt),
-                shows_optimum: is_reported && doubt.ceiling == doubt.length,
+                unproven: Some(unproven),
+                shows_optimum: is_reported && unproven.ceiling == unproven.length,
             });
         }
         if question.is_pending && !ruling.is_ok() && is_reported {
-            return Some(SearchRequest { doubt: None, shows_optimum: true });
+            return Some(SearchRequest { unproven: None, shows_optimum: true });
         }
         None
     }
 }
 
+/// All that is requested for one board.
 struct Search {
     case: Case,
-    doubts: BTreeSet<UnprovenLength>,
+    unproven: BTreeSet<UnprovenLength>,
     shows_optimum: bool,
-    /// The truth is only a bound, and no search for it has reached the time limit.
+    /// True if only a bound is known, and no search has reached the time limit.
     is_pending: bool,
 }
 
@@ -57,15 +56,15 @@ struct Search {
 pub struct Searches(BTreeMap<usize, Search>);
 
 impl Searches {
-    pub fn add(&mut self, index: usize, question: &Question, wish: SearchRequest) {
+    pub fn add(&mut self, index: usize, question: &Question, request: SearchRequest) {
         let search = self.0.entry(index).or_insert_with(|| Search {
             case: question.case.clone(),
-            doubts: BTreeSet::new(),
+            unproven: BTreeSet::new(),
             shows_optimum: false,
             is_pending: question.is_pending,
         });
-        search.doubts.extend(wish.doubt);
-        search.shows_optimum |= wish.shows_optimum;
+        search.unproven.extend(request.unproven);
+        search.shows_optimum |= request.shows_optimum;
     }
 
     pub fn run(&mut self, solver: &Solver) -> Result<(), SolveError> {
@@ -77,7 +76,7 @@ impl Searches {
         searches.into_par_iter().with_max_len(1).try_for_each(|search| search.run(solver))
     }
 
-    /// The board with all that was found out about it.
+    /// Returns the board with all that was found out about it.
     pub fn case(&self, index: usize) -> Option<&Case> {
         Some(&self.0.get(&index)?.case)
     }
@@ -85,25 +84,26 @@ impl Searches {
     /// Keeps what was found, so that the next set of answers need not search for it again.
     pub fn record_in(&self, list: &mut QuestionList) {
         for (&index, search) in &self.0 {
-            list.set_truth(index, search.case.truth, search.is_pending);
+            list.set_status(index, search.case.truth, search.is_pending);
         }
     }
 }
 
 impl Search {
     fn run(&mut self, solver: &Solver) -> Result<(), SolveError> {
-        if self.shows_optimum && self.case.board.cells().len() <= MOST_CELLS_ALWAYS_SOLVED {
-            self.doubts.insert(UnprovenLength { length: 0, ceiling: usize::MAX });
+        // On a small board a search takes milliseconds, so a failed answer's report has the optimum.
+        if self.shows_optimum && self.case.board.cells().len() <= MAX_ALWAYS_OPTIMAL_CELLS {
+            self.unproven.insert(UnprovenLength { length: 0, ceiling: usize::MAX });
         }
-        let mut settling = BoundSearch { case: &mut self.case, doubts: &self.doubts, solver };
+        let mut search = BoundSearch { case: &mut self.case, unproven: &self.unproven, solver };
         if !self.is_pending {
-            return settling.run_without_search();
+            return search.run_without_search();
         }
-        settling.run()?;
-        if self.shows_optimum || settling.has_refuted_any() {
-            settling.glance_at_optimum()?;
+        search.run()?;
+        if self.shows_optimum || search.has_refuted_any() {
+            search.find_optimum_briefly()?;
         }
-        self.is_pending = settling.is_settled() && matches!(self.case.truth, Status::Limit { .. });
+        self.is_pending = search.is_decided() && matches!(self.case.truth, Status::Limit { .. });
         Ok(())
     }
 }

@@ -1,16 +1,51 @@
-//! How answers fare at each depth.
+//! The verdicts as a comparison hands them to a command, and statistics over them.
 
 use std::collections::BTreeMap;
 
-use super::comparison::Finding;
+use super::questions::Question;
+use crate::app::diagnostic::Diagnostic;
+use crate::app::grading::answers::SubmittedAnswer;
 use crate::puzzle::engine::Status;
+use crate::verdict::{Rules, Ruling};
 
+/// The verdict on one board, or on an answer that has none.
+pub struct Finding<'a> {
+    /// The row, counted from 1. Answers beyond the boards go on counting.
+    pub row: u64,
+    pub question: Option<&'a Question>,
+    pub submitted: &'a SubmittedAnswer,
+    pub ruling: Ruling,
+    pub rules: &'a Rules,
+}
+
+/// What a command does with a comparison's findings.
+pub trait Findings {
+    /// No more than this many answers beyond the boards are read.
+    const MOST_SURPLUS: u64 = u64::MAX;
+
+    fn add(&mut self, finding: Finding<'_>) -> Result<(), Diagnostic>;
+
+    /// True if right answers are to be added too.
+    fn wants_right_answers(&self) -> bool;
+
+    /// True if a failed answer is shown beside its board's optimum.
+    fn shows_optimum(&self) -> bool;
+
+    /// Is called when the answers cannot be read any further. Unless this fails, the boards that
+    /// remain count as unanswered.
+    fn answers_unreadable(&mut self, _error: &Diagnostic) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+}
+
+/// How many of some answers are right.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Share {
     pub right: u64,
     pub answers: u64,
 }
 
+/// How answers fare at each depth.
 #[derive(Clone, Debug, Default)]
 pub struct Statistics {
     /// The boards whose optimum is known, by that. The unsolvable ones are under `None`.

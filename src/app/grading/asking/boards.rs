@@ -1,19 +1,84 @@
-//! The file of boards, and which of its columns pair answers or go into the report.
+//! The files of boards, and which of their columns pair answers or go into the report.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
+use super::error::AskingError;
 use super::options::CompareOptions;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{
     AnswerFile, AnswerFileError, AnswerOptions, BoardsSummary, id_columns,
 };
 use crate::app::grading::report::{AddedColumn, ColumnSource};
+use crate::app::io::input_files;
 use crate::app::read::detect::select_columns;
 use crate::app::read::{Input, RowReader};
+
+/// A submission may hold a copy of a file of boards. Those up to this size are recognised.
+const LARGEST_COPY: u64 = 1 << 20;
+
+/// The files of boards, of which the first is open.
+pub struct BoardFiles {
+    pub paths: Vec<PathBuf>,
+    /// The first file, whose columns are taken for those of all.
+    pub first: BoardsFile,
+    /// The folder that holds them, if one was given.
+    pub(super) folder: Option<PathBuf>,
+}
+
+impl BoardFiles {
+    pub fn open(
+        path: &Path,
+        output: Option<&Path>,
+        options: &CompareOptions,
+    ) -> Result<BoardFiles, Diagnostic> {
+        let paths = input_files(path, output)?;
+        let folder = if paths[0] == path { None } else { Some(path.to_owned()) };
+        let first = BoardsFile::open_in(folder.as_deref(), &paths[0], options)?;
+        Ok(BoardFiles { paths, first, folder })
+    }
+
+    pub fn summary(&self, options: &CompareOptions) -> BoardsSummary {
+        let of_first = self.first.summary(options);
+        BoardsSummary { boards: of_first.boards.filter(|_| self.paths.len() == 1), ..of_first }
+    }
+
+    /// Hands `take` each file in turn.
+    pub fn for_each(
+        &mut self,
+        options: &CompareOptions,
+        mut take: impl FnMut(&Path, &mut BoardsFile) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        take(&self.paths[0], &mut self.first)?;
+        for path in &self.paths[1..] {
+            let mut file = BoardsFile::open_in(self.folder.as_deref(), path, options)?;
+            if !file.has_columns_of(&self.first) {
+                let first_file = self.first.input.name().to_owned();
+                return Err(Diagnostic::in_file(
+                    file.input.name(),
+                    AskingError::KeptColumnsDiffer { first_file },
+                ));
+            }
+            take(path, &mut file)?;
+        }
+        Ok(())
+    }
+
+    /// Returns the files' texts, without the space around them.
+    pub fn contents(&self) -> HashSet<Vec<u8>> {
+        let read = |path: &PathBuf| {
+            path.metadata().ok().filter(|found| found.is_file() && found.len() <= LARGEST_COPY)?;
+            let bytes = std::fs::read(path).ok()?;
+            Some(bytes.trim_ascii().to_vec()).filter(|bytes| !bytes.is_empty())
+        };
+        self.paths.iter().filter_map(read).collect()
+    }
+}
 
 /// The shapes of this many boards are known when the answers are opened.
 const BOARDS_LOOKED_AT: usize = 64;
 
+/// An open file of boards.
 pub struct BoardsFile {
     pub input: Input,
     /// The options for the answers, with the columns that are to be kept from their file.
@@ -21,7 +86,8 @@ pub struct BoardsFile {
     /// The key, which may have several columns, or else each column of ids.
     pub(super) keys: Vec<Vec<usize>>,
     pub(super) kept: Vec<usize>,
-    /// Its path within the folder of boards, if it is in one. It follows the kept columns.
+    /// The file's path within the folder of boards, if it is in one. In a report it follows the
+    /// kept columns.
     pub(super) name_in_folder: Option<Vec<u8>>,
     names: Vec<Vec<u8>>,
     /// The report's columns after the key.
@@ -33,7 +99,7 @@ impl BoardsFile {
         BoardsFile::open_in(None, path, options)
     }
 
-    pub(super) fn open_in(
+    fn open_in(
         folder: Option<&Path>,
         path: &Path,
         options: &CompareOptions,
@@ -89,8 +155,8 @@ impl BoardsFile {
         Ok(BoardsFile { input, answer_options, keys, kept, name_in_folder, names, added })
     }
 
-    /// Whether its rows bring the same columns to a report as the other's do.
-    pub(super) fn has_columns_of(&self, other: &BoardsFile) -> bool {
+    /// True if its rows bring the same columns to a report as the other's do.
+    fn has_columns_of(&self, other: &BoardsFile) -> bool {
         self.kept.len() == other.kept.len() && self.answer_options.kept == other.answer_options.kept
     }
 
@@ -98,8 +164,8 @@ impl BoardsFile {
         self.input.layout.has_goals()
     }
 
-    /// What a file of answers may know about the boards before any is solved.
-    pub fn expected(&self, options: &CompareOptions) -> BoardsSummary {
+    /// Returns what a file of answers may know about the boards before any is solved.
+    pub fn summary(&self, options: &CompareOptions) -> BoardsSummary {
         let mut shapes = Vec::new();
         let mut reader = RowReader::new(&self.input.layout, &options.read);
         let mut cursor = self.input.first_rows();
@@ -122,12 +188,12 @@ impl BoardsFile {
         }
     }
 
-    /// Which of the questions' keys pairs them with these answers, if one does.
+    /// Returns which of the questions' keys pairs them with these answers, if one does.
     pub fn key_for(&self, answers: Option<&AnswerFile<'_>>) -> Option<usize> {
         if self.answer_options.key.is_some() { Some(0) } else { answers?.shared_id() }
     }
 
-    /// The columns that a report on these answers has after the usual ones.
+    /// Returns the columns that a report on these answers has after the usual ones.
     pub fn added_columns(&self, answers: Option<&AnswerFile<'_>>) -> Vec<AddedColumn> {
         let mut columns = self.added.clone();
         if let Some(key) = self.key_for(answers) {

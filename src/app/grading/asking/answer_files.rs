@@ -1,13 +1,15 @@
-//! The answers in one person's files: one file for all the boards, or a file for each.
+//! Finds the answers among one person's files: one file for all the boards, or a file for each.
+//!
+//! A file's name says whether it may hold answers, and for which board.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
+use std::sync::LazyLock;
 
 use globset::GlobMatcher;
 
-use super::board_set::BoardSet;
-use super::file_names::{BoardNames, Named, may_hold_answers};
 use super::options::CompareOptions;
+use super::solving::BoardSet;
 use super::submission_note::SubmissionNote;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{SubmittedAnswer, WholeTextReader, flawed_answer};
@@ -22,19 +24,21 @@ const MOST_BYTES: u64 = 256 << 20;
 const MOST_OF_ONE_FILE: u64 = MOST_OUTPUT as u64 + 1;
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 
-pub enum HandedIn {
+/// The answers that were found among one person's files.
+pub enum FoundAnswers {
     AllBoards(Result<Source, Diagnostic>),
     /// An answer for each board, and then those for boards that there are not.
     OneEach(Vec<SubmittedAnswer>),
 }
 
+/// Picks out the files of answers, and pairs them with boards.
 pub struct AnswerFinder<'a> {
     options: &'a CompareOptions,
     questions: &'a QuestionList,
     names: BoardNames,
-    /// It picks the files of answers. Without it, their names and contents do.
+    /// The pattern that picks the files of answers. Without one, their names and contents decide.
     pattern: Option<&'a GlobMatcher>,
-    /// A copy of a file of boards is no answer.
+    /// The texts of the files of boards, since a copy of one is no answer.
     board_texts: HashSet<Vec<u8>>,
 }
 
@@ -42,10 +46,11 @@ pub struct AnswerFinder<'a> {
 struct Loaded<'a> {
     file: &'a TreeFile,
     text: Result<Vec<u8>, FileCause>,
-    /// It is a zip, and so a workbook if anything.
+    /// True if the file is a zip, and so a workbook if anything.
     is_zip: bool,
 }
 
+/// True if `pattern` matches the file's path or its name.
 pub fn is_picked(pattern: &GlobMatcher, file: &TreeFile) -> bool {
     pattern.is_match(&file.path) || pattern.is_match(file.file_name())
 }
@@ -62,17 +67,18 @@ impl<'a> AnswerFinder<'a> {
         options: &'a CompareOptions,
         pattern: Option<&'a GlobMatcher>,
     ) -> AnswerFinder<'a> {
-        let (names, board_texts) = (BoardNames::new(boards), boards.files.contents());
+        let names = BoardNames::new(&boards.stems, boards.questions.len());
+        let board_texts = boards.files.contents();
         AnswerFinder { options, questions: &boards.questions, names, pattern, board_texts }
     }
 
-    /// Of a file for all the boards, `most_bytes` may be read.
+    /// Returns the answers among `files`. Of a file for all the boards, `most_bytes` may be read.
     pub fn find(
         &self,
         files: &[TreeFile],
         most_bytes: u64,
         notes: &mut Vec<SubmissionNote>,
-    ) -> HandedIn {
+    ) -> FoundAnswers {
         let is_candidate = |file: &&TreeFile| match self.pattern {
             _ if file.is_empty_folder() => false,
             Some(pattern) => is_picked(pattern, file),
@@ -97,7 +103,7 @@ impl<'a> AnswerFinder<'a> {
         }
         let file_names: Vec<&str> = loaded.iter().map(|loaded| loaded.file.file_name()).collect();
         let named = self.names.of_files(&file_names);
-        if !named.iter().any(|named| matches!(named, Named::Board(_))) {
+        if !named.iter().any(|named| matches!(named, NameMatch::Board(_))) {
             self.keep_the_only_one_with_claims(&mut loaded);
         }
         match &loaded[..] {
@@ -108,16 +114,16 @@ impl<'a> AnswerFinder<'a> {
                 } else {
                     SubmissionNote::NothingHandedIn
                 });
-                HandedIn::OneEach(Vec::new())
+                FoundAnswers::OneEach(Vec::new())
             }
             [only] if self.names.by_stem(only.file.file_name()).is_none() => {
-                HandedIn::AllBoards(only.file.open(self.options.for_answers(), most_bytes))
+                FoundAnswers::AllBoards(only.file.open(self.options.for_answers(), most_bytes))
             }
-            _ => HandedIn::OneEach(self.pair(&loaded, named, notes)),
+            _ => FoundAnswers::OneEach(self.pair(&loaded, named, notes)),
         }
     }
 
-    /// The text as UTF-8.
+    /// Returns the text as UTF-8.
     fn text_of(&self, bytes: Vec<u8>, allowance: &mut u64) -> Result<Vec<u8>, FileCause> {
         let options = self.options.for_answers();
         let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\t' | b'\n' | b'\r');
@@ -145,7 +151,7 @@ impl<'a> AnswerFinder<'a> {
         }
     }
 
-    /// Where no file names a board, those that claim nothing do not stand in the way of the one that does.
+    /// Drops the files that claim nothing, if exactly one file claims something.
     fn keep_the_only_one_with_claims(&self, loaded: &mut Vec<Loaded<'_>>) {
         if loaded.len() < 2 {
             return;
@@ -158,17 +164,17 @@ impl<'a> AnswerFinder<'a> {
     }
 
     fn has_claims(&self, loaded: &Loaded<'_>) -> bool {
-        let (Some(subject), Ok(text)) = (self.questions.boards.get(0), &loaded.text) else {
+        let (Some(puzzle), Ok(text)) = (self.questions.boards.get(0), &loaded.text) else {
             return false;
         };
-        let answer = WholeTextReader::new(&self.options.answers).read(text, subject).answer;
+        let answer = WholeTextReader::new(&self.options.answers).read(text, puzzle).answer;
         !text.trim_ascii().is_empty() && (answer.claim().is_some() || !answer.boards.is_empty())
     }
 
     fn pair(
         &self,
         loaded: &[Loaded<'_>],
-        named: Vec<Named>,
+        named: Vec<NameMatch>,
         notes: &mut Vec<SubmissionNote>,
     ) -> Vec<SubmittedAnswer> {
         let mut reader = WholeTextReader::new(&self.options.answers);
@@ -176,10 +182,10 @@ impl<'a> AnswerFinder<'a> {
         let mut unnamed = Vec::new();
         for (Loaded { file, text, .. }, named) in loaded.iter().zip(named) {
             match named {
-                Named::Board(board) => {
-                    let subject = self.questions.boards.get(board).expect("it is among the boards");
+                NameMatch::Board(board) => {
+                    let puzzle = self.questions.boards.get(board).expect("it is among the boards");
                     let found = match text {
-                        Ok(text) if text.len() <= MOST_OUTPUT => reader.read(text, subject),
+                        Ok(text) if text.len() <= MOST_OUTPUT => reader.read(text, puzzle),
                         Ok(text) => {
                             flawed_answer(text, Flaw::Damaged(FileCause::OverAllowance.to_string()))
                         }
@@ -190,13 +196,13 @@ impl<'a> AnswerFinder<'a> {
                     answers[board].answer.merge(&earlier.answer);
                     answers[board].add_written(&earlier.written);
                 }
-                Named::NoSuchBoard => {
+                NameMatch::NoSuchBoard => {
                     let mut surplus =
                         flawed_answer(text.as_deref().unwrap_or_default(), Flaw::NotAnAnswer);
                     surplus.label = file.path.clone().into_bytes();
                     answers.push(surplus);
                 }
-                Named::Nothing => unnamed.push(file.path.clone()),
+                NameMatch::Nothing => unnamed.push(file.path.clone()),
             }
         }
         if !unnamed.is_empty() {
@@ -204,4 +210,98 @@ impl<'a> AnswerFinder<'a> {
         }
         answers
     }
+}
+
+/// Source code, what is built from it, inputs, and documents.
+const NOT_ANSWERS: &str = "c h cc cpp cxx hpp hh cs fs vb java kt kts scala groovy gradle clj py pyi pyc pyw ipynb \
+    rs go js mjs cjs jsx ts tsx rb php pl pm lua r jl m mm swift dart d nim zig hs lhs ml mli erl ex exs lisp lsp \
+    cl scm rkt el pro pas f f90 adb asm s sql sh bash zsh bat cmd ps1 mk cmake toml yaml yml xml ini cfg lock \
+    properties iml sln csproj vcxproj mod sum html htm css md rst tex rtf pdf doc docx odt svg o a so dll exe class \
+    jar in";
+const NOT_ANSWER_STEMS: [&str; 8] = [
+    "readme",
+    "makefile",
+    "license",
+    "licence",
+    "dockerfile",
+    "requirements",
+    "cmakelists",
+    "package",
+];
+
+/// True unless the name is that of source code, an input or a document.
+fn may_hold_answers(file_name: &str) -> bool {
+    static EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| NOT_ANSWERS.split(' ').collect());
+    let name = file_name.to_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    let first_word = stem.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    !EXTENSIONS.contains(extension) && !NOT_ANSWER_STEMS.contains(&first_word)
+}
+
+/// Finds the board that a file of one answer is for.
+struct BoardNames {
+    by_stem: HashMap<String, usize>,
+    /// The boards by the numbers of their files, or empty unless each has a number of its own.
+    by_number: HashMap<u64, usize>,
+    boards: usize,
+}
+
+/// What a file's name says about its board.
+enum NameMatch {
+    Board(usize),
+    /// The name has a number that no board has.
+    NoSuchBoard,
+    Nothing,
+}
+
+impl BoardNames {
+    fn new(stems: &[(usize, String)], boards: usize) -> BoardNames {
+        let mut by_stem = HashMap::new();
+        let mut by_number = HashMap::new();
+        let mut shared_stems = Vec::new();
+        for (index, stem) in stems {
+            shared_stems
+                .extend(by_stem.insert(stem.to_lowercase(), *index).map(|_| stem.to_lowercase()));
+            by_number.extend(last_number(stem).map(|number| (number, *index)));
+        }
+        by_stem.retain(|stem, _| !shared_stems.contains(stem));
+        if by_number.len() != boards {
+            by_number.clear();
+        }
+        BoardNames { by_stem, by_number, boards }
+    }
+
+    /// Returns the board whose file has this file's stem. `p03.txt.out` counts as `p03` too.
+    fn by_stem(&self, file_name: &str) -> Option<usize> {
+        let name = file_name.to_lowercase();
+        let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('.').map(|(end, _)| end));
+        ends.find_map(|end| self.by_stem.get(&name[..end]).copied())
+    }
+
+    /// Returns what each of one person's files is for. Numbers count from 0 only if one of them is
+    /// 0.
+    fn of_files(&self, file_names: &[&str]) -> Vec<NameMatch> {
+        let first = u64::from(!file_names.iter().any(|name| last_number(name) == Some(0)));
+        let of_file = |name: &&str| {
+            let board = match (self.by_stem(name), last_number(name)) {
+                (Some(board), _) => Some(board),
+                (None, None) => return NameMatch::Nothing,
+                (None, Some(number)) if self.by_number.is_empty() => {
+                    usize::try_from(number - first).ok()
+                }
+                (None, Some(number)) => self.by_number.get(&number).copied(),
+            };
+            board
+                .filter(|&board| board < self.boards)
+                .map_or(NameMatch::NoSuchBoard, NameMatch::Board)
+        };
+        file_names.iter().map(of_file).collect()
+    }
+}
+
+fn last_number(name: &str) -> Option<u64> {
+    name.rsplit(|letter: char| !letter.is_ascii_digit())
+        .find(|digits| !digits.is_empty())?
+        .parse()
+        .ok()
 }

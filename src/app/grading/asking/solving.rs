@@ -1,25 +1,66 @@
-//! The boards of a comparison, solved on the pipeline and handed on as questions.
+//! Solves the boards on the pipeline, and hands them on as questions.
+//!
+//! The workers keep little more of a board than its result. A row is read again when its text is
+//! needed, so rows whose answers are right cost next to nothing.
 
-use super::columns::BoardsFile;
+use std::collections::VecDeque;
+
+use super::boards::{BoardFiles, BoardsFile};
 use super::error::AskingError;
 use super::options::CompareOptions;
-use super::truths::{OtherTruth, SolvedBatch, TruthKeeper};
-use crate::app::diagnostic::Diagnostic;
+use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::grading::answers::{
-    AnswerColumns, AnswerFile, AnswerOptions, KEY_SEPARATOR, PuzzleRef, SubmittedAnswer,
+    AnswerColumns, AnswerFile, AnswerOptions, BoardList, KEY_SEPARATOR, PuzzleRef, SubmittedAnswer,
     read_matches,
 };
 use crate::app::grading::judging::{CountTexts, Question, QuestionList, Questions};
-use crate::app::pipeline::{ALL_ROWS, BatchOrigin, BatchSink, Context, Needs, solve_rows};
+use crate::app::lookup::{Block, Template};
+use crate::app::pipeline::{
+    ALL_ROWS, BatchOrigin, BatchSink, Context, Needs, RowHandler, solve_rows,
+};
 use crate::app::read::records::Cursor;
-use crate::app::read::{ReadOptions, RowReader};
-use crate::app::write::OutputKind;
+use crate::app::read::{ReadOptions, Row, RowReader};
+use crate::app::write::{OutputKind, WriteError};
 use crate::puzzle::board::Board;
-use crate::puzzle::engine::{Detail, Status};
+use crate::puzzle::engine::{Detail, Outcome, Status};
 use crate::puzzle::kernels::Distance;
 use crate::syntax::grammar::TextReader;
 use crate::syntax::text;
 use crate::syntax::text::TextIndex;
+
+/// All the boards of a file or a folder, solved as far as can be done without their answers.
+pub struct BoardSet {
+    pub files: BoardFiles,
+    pub questions: QuestionList,
+    /// The boards that have a file of their own, each with its index and that file's stem.
+    pub stems: Vec<(usize, String)>,
+}
+
+impl BoardSet {
+    pub fn solve(
+        mut files: BoardFiles,
+        context: &Context<'_>,
+        options: &CompareOptions,
+        shows_every_optimum: bool,
+    ) -> Result<BoardSet, Diagnostic> {
+        let mut questions = QuestionList::default();
+        let mut stems = Vec::new();
+        let is_folder = files.folder.is_some();
+        files.for_each(options, |path, file| {
+            let before = questions.len();
+            let answers_at = AnswersAt::FileWithKeys;
+            stream(context, file, options, answers_at, shows_every_optimum, &mut questions)?;
+            if is_folder && questions.len() == before + 1 {
+                stems.push((
+                    before,
+                    path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+                ));
+            }
+            Ok(())
+        })?;
+        Ok(BoardSet { files, questions, stems })
+    }
+}
 
 /// Takes an input's questions in order, some thousands at a time.
 pub trait QuestionSink: Send {
@@ -46,9 +87,10 @@ pub enum AnswersAt {
     OwnRows(OwnAnswers),
 }
 
+/// Where an answer stands within its board's row.
 pub enum OwnAnswers {
     Columns(AnswerColumns),
-    /// They are what the user's expression matches in each board's line.
+    /// Whatever the user's expression matches in each board's line.
     Matches,
 }
 
@@ -64,7 +106,7 @@ pub fn collect(
     Ok(questions)
 }
 
-/// Solves an input's boards in the same way, and hands them to `sink`.
+/// Solves an input's boards as `collect` does, and hands them to `sink` a batch at a time.
 pub fn stream(
     context: &Context<'_>,
     boards: &mut BoardsFile,
@@ -92,7 +134,7 @@ pub fn stream(
         _ => None,
     };
     let keeps_boards = matches!(answers_at, AnswersAt::OtherFile) && !has_key;
-    let handler = TruthKeeper { needs, count_column, keeps_boards, counts: &counts };
+    let handler = ResultRecorder { needs, count_column, keeps_boards, counts: &counts };
 
     let layout = boards.input.layout.clone();
     let reader = QuestionReader {
@@ -116,7 +158,7 @@ pub fn stream(
         ALL_ROWS,
         &options.read,
         &handler,
-        &mut Asker { reader, sink },
+        &mut QuestionBatcher { reader, sink },
     )?;
     Ok(())
 }
@@ -132,39 +174,40 @@ struct QuestionReader<'a> {
     name_in_folder: Option<&'a [u8]>,
     /// The options with which the boards are read, if a program needs them as they were typed.
     typed_under: Option<&'a ReadOptions>,
-    /// It is there if the user has named a key, which no two boards may share.
+    /// The keys so far, if the user has named a key, which no two boards may share.
     seen_keys: Option<TextIndex>,
     answers_at: AnswersAt,
     options: &'a AnswerOptions,
     texts: TextReader<'a>,
-    /// It is there if right counts may be recognised by their text.
+    /// The texts of right counts, if those may be recognised without parsing.
     counts: Option<&'a CountTexts>,
     most_cells_searched: usize,
 }
 
-struct Asker<'a, S> {
+/// Turns the pipeline's batches into questions for `sink`.
+struct QuestionBatcher<'a, S> {
     reader: QuestionReader<'a>,
     sink: &'a mut S,
 }
 
-impl<S: QuestionSink> BatchSink<SolvedBatch> for Asker<'_, S> {
+impl<S: QuestionSink> BatchSink<SolvedBatch> for QuestionBatcher<'_, S> {
     type Error = Diagnostic;
 
     fn accept(
         &mut self,
-        truths: &mut SolvedBatch,
+        results: &mut SolvedBatch,
         origin: BatchOrigin<'_>,
     ) -> Result<(), Diagnostic> {
         let reader = &mut self.reader;
         self.sink.accept(&mut QuestionBatch {
             reader,
-            truths,
+            results,
             rows: origin.rows,
             first_line: origin.line,
             next: 0,
             rows_read: 0,
         })?;
-        truths.clear();
+        results.clear();
         Ok(())
     }
 }
@@ -172,7 +215,7 @@ impl<S: QuestionSink> BatchSink<SolvedBatch> for Asker<'_, S> {
 /// The questions in one piece of the input.
 pub struct QuestionBatch<'a, 'r> {
     reader: &'a mut QuestionReader<'r>,
-    truths: &'a mut SolvedBatch,
+    results: &'a mut SolvedBatch,
     rows: Cursor<'a>,
     first_line: u64,
     /// The index of the next question.
@@ -181,22 +224,22 @@ pub struct QuestionBatch<'a, 'r> {
     rows_read: usize,
 }
 
-impl Questions<Diagnostic> for QuestionBatch<'_, '_> {
+impl Questions for QuestionBatch<'_, '_> {
     #[inline]
     fn advance(&mut self) -> Result<bool, Diagnostic> {
-        let Some(&distance) = self.truths.distances.get(self.next) else { return Ok(false) };
+        let Some(&distance) = self.results.distances.get(self.next) else { return Ok(false) };
         let question = &mut self.reader.question;
         question.problem = None;
         question.case.truth = distance.status();
         if distance == Distance::OTHER {
-            match self.truths.others.pop_front().expect("each has what stands behind it") {
-                OtherTruth::Status(status) => question.case.truth = status,
-                OtherTruth::Invalid(problem) => question.problem = Some(problem),
+            match self.results.others.pop_front().expect("each has its result") {
+                OtherResult::Status(status) => question.case.truth = status,
+                OtherResult::Invalid(problem) => question.problem = Some(problem),
             }
         }
         self.next += 1;
-        match self.truths.boards.get(self.next - 1) {
-            Some(subject) => question.set_boards(subject),
+        match self.results.boards.get(self.next - 1) {
+            Some(puzzle) => question.set_boards(puzzle),
             None => self.describe()?,
         }
         let question = &mut self.reader.question;
@@ -284,7 +327,7 @@ impl Questions<Diagnostic> for QuestionBatch<'_, '_> {
 
     #[inline]
     fn upcoming(&self) -> impl Iterator<Item = (PuzzleRef<'_>, Status)> {
-        let SolvedBatch { distances, boards, .. } = &*self.truths;
+        let SolvedBatch { distances, boards, .. } = &*self.results;
         (self.next..distances.len())
             .take_while(|&index| distances[index] != Distance::OTHER)
             .map_while(|index| Some((boards.get(index)?, distances[index].status())))
@@ -298,15 +341,126 @@ impl Questions<Diagnostic> for QuestionBatch<'_, '_> {
     fn skip_right_counts(&mut self, file: Option<&mut AnswerFile<'_>>) -> u64 {
         let right = match (file, self.reader.counts) {
             (Some(file), Some(counts)) => {
-                counts.skip_right_lines(file, &self.truths.distances[self.next..])
+                counts.skip_right_lines(file, &self.results.distances[self.next..])
             }
             (Some(_), None) => 0,
             (None, _) => {
-                let upcoming = self.truths.has_right_count.iter().skip(self.next);
+                let upcoming = self.results.has_right_count.iter().skip(self.next);
                 upcoming.take_while(|&&is_right| is_right).count()
             }
         };
         self.next += right;
         right as u64
+    }
+}
+
+/// The results of one piece of the input.
+#[derive(Default)]
+struct SolvedBatch {
+    distances: Vec<Distance>,
+    /// The result for each distance that is `Distance::OTHER`.
+    others: VecDeque<OtherResult>,
+    /// For each row, whether the input's own count column has exactly the right count.
+    has_right_count: Vec<bool>,
+    /// The boards, if they are kept.
+    boards: BoardList,
+}
+
+/// A result that no `Distance` can hold.
+enum OtherResult {
+    Status(Status),
+    /// The row is no board, for this reason.
+    Invalid(String),
+}
+
+impl SolvedBatch {
+    fn clear(&mut self) {
+        self.distances.clear();
+        self.others.clear();
+        self.has_right_count.clear();
+        self.boards.clear();
+    }
+}
+
+/// Records each row's result in a `SolvedBatch`, on the pipeline's workers.
+struct ResultRecorder<'a> {
+    needs: Needs,
+    /// The input's one column of answers, if that holds plain counts.
+    count_column: Option<usize>,
+    /// True if every board will be needed, as it is to replay a path.
+    keeps_boards: bool,
+    counts: &'a CountTexts,
+}
+
+impl RowHandler for ResultRecorder<'_> {
+    type Batch = SolvedBatch;
+    /// The goal of the template's rows, unless each has its own.
+    type BlockHandler = Board;
+
+    fn needs(&self) -> Needs {
+        self.needs
+    }
+
+    fn add_solved(
+        &self,
+        row: &Row,
+        outcome: &Outcome,
+        results: &mut SolvedBatch,
+    ) -> Result<(), WriteError> {
+        let distance = Distance::of(outcome.status);
+        results.distances.push(distance);
+        if distance == Distance::OTHER {
+            results.others.push_back(OtherResult::Status(outcome.status));
+        }
+        if let Some(column) = self.count_column {
+            // A JSON object with a field that the first rows lack may have a path in it.
+            let is_right = self.counts.is_right(row.fields.get(column), distance)
+                && row.fields.extra_keys.is_empty();
+            results.has_right_count.push(is_right);
+        }
+        if self.keeps_boards {
+            results.boards.push(PuzzleRef::new(&row.board, &row.goal, b""));
+        }
+        Ok(())
+    }
+
+    fn add_invalid(
+        &self,
+        _: &Row,
+        problem: &Cause,
+        results: &mut SolvedBatch,
+    ) -> Result<(), WriteError> {
+        results.distances.push(Distance::OTHER);
+        results.others.push_back(OtherResult::Invalid(problem.message()));
+        if self.count_column.is_some() {
+            results.has_right_count.push(false);
+        }
+        if self.keeps_boards {
+            results.boards.push(PuzzleRef::new(&Board::placeholder(), &Board::placeholder(), b""));
+        }
+        Ok(())
+    }
+
+    fn learn(&self, _: &Template, row: &Row, _: &[u8]) -> Option<Board> {
+        Some(row.goal.clone())
+    }
+
+    fn add_block(&self, goal: &Board, block: &Block<'_>, results: &mut SolvedBatch) -> usize {
+        results.distances.extend_from_slice(block.distances);
+        if let Some(column) = self.count_column {
+            let is_right = |(row, &distance): (usize, &Distance)| {
+                block.field(row, column).is_some_and(|field| self.counts.is_right(field, distance))
+            };
+            results.has_right_count.extend(block.distances.iter().enumerate().map(is_right));
+        }
+        if self.keeps_boards {
+            let (mut board, mut goal) = (Board::placeholder(), goal.clone());
+            for row in 0..block.distances.len() {
+                block.reader.fill_board(row, &mut board);
+                block.reader.fill_own_goal(row, &mut goal);
+                results.boards.push(PuzzleRef::new(&board, &goal, b""));
+            }
+        }
+        block.distances.len()
     }
 }

@@ -1,12 +1,99 @@
-//! Recognises paths that are right, and written as bare letters, without parsing them.
+//! Recognises right answers without parsing them: counts that are written as `solve` writes them,
+//! and paths of bare letters. Anything else is left to the general reader.
 
 use crate::app::grading::answers::{AnswerFile, PuzzleRef, SkippedLines};
+use crate::app::lookup::TextByDistance;
 use crate::puzzle::board::{Move, Notation, Shape};
 use crate::puzzle::engine::Status;
+use crate::puzzle::kernels::Distance;
+use crate::syntax::text;
+
+/// The text of the right count for each distance, with each kind of line end.
+pub struct CountTexts {
+    bare: TextByDistance,
+    with_lf: TextByDistance,
+    with_crlf: TextByDistance,
+}
+
+impl CountTexts {
+    pub fn new() -> CountTexts {
+        let ending_in = |line_end: &[u8]| {
+            let texts = TextByDistance::new(|status, out| {
+                text::push_number(
+                    out,
+                    if let Status::Solved(moves) = status { moves as i32 } else { -1 },
+                );
+                out.extend_from_slice(line_end);
+            });
+            texts.expect("a count is short")
+        };
+        CountTexts {
+            bare: ending_in(b""),
+            with_lf: ending_in(b"\n"),
+            with_crlf: ending_in(b"\r\n"),
+        }
+    }
+
+    /// True if `field` is exactly the count for this distance.
+    #[inline]
+    pub fn is_right(&self, field: &[u8], distance: Distance) -> bool {
+        let expected = self.bare.get(distance);
+        let (text, len) = (expected.padded(), expected.len());
+        // A count has at most three characters, and these places cover them without a loop.
+        let is_same_at = |at: usize| field[at] == text[at];
+        distance != Distance::OTHER
+            && field.len() == len
+            && is_same_at(0) & is_same_at(len / 2) & is_same_at(len - 1)
+    }
+
+    /// Moves `file` past the lines that are the counts for these distances, and returns how many.
+    #[inline]
+    pub fn skip_right_lines(&self, file: &mut AnswerFile<'_>, distances: &[Distance]) -> usize {
+        let Some(bytes @ [b'0'..=b'9' | b'-', ..]) = file.upcoming_lines() else { return 0 };
+        let has_cr = bytes.iter().take(4).any(|&byte| byte == b'\r');
+        let lines = if has_cr { &self.with_crlf } else { &self.with_lf };
+        let mut rest = bytes;
+        let mut last_len = 0;
+        let mut matched = 0;
+        for &distance in distances {
+            let line = lines.get(distance);
+            let Some(found) = rest.first_chunk() else { break };
+            let expected = line.padded().first_chunk().expect("the padding is longer than a word");
+            let differing_bits = u64::from_le_bytes(*found) ^ u64::from_le_bytes(*expected);
+            if distance == Distance::OTHER || differing_bits << (64 - 8 * line.len()) != 0 {
+                break;
+            }
+            last_len = line.len();
+            rest = &rest[last_len..];
+            matched += 1;
+        }
+        let (mut len, mut lines) = (bytes.len() - rest.len(), matched);
+        // Any other line could still belong to the last count's answer, so the reader gets both.
+        if matched > 0 && !starts_with_bare_count(rest) {
+            len -= last_len;
+            lines -= 1;
+        }
+        if lines == 0 {
+            return 0;
+        }
+        file.skip_lines(SkippedLines { len, lines, has_counts: true, ..SkippedLines::default() });
+        lines
+    }
+}
+
+fn starts_with_bare_count(lines: &[u8]) -> bool {
+    matches!(
+        lines,
+        [b'0'..=b'9', b'\n' | b'\r', ..]
+            | [b'0'..=b'9', b'0'..=b'9', b'\n' | b'\r', ..]
+            | [b'-', b'1', b'\n' | b'\r', ..]
+    )
+}
 
 /// Boards with more cells than a `u32` has bits are left to the general reader.
 const CELLS: usize = u32::BITS as usize;
 
+/// A table for playing paths of bare letters.
 pub struct PlainPaths {
     notation: Notation,
     shape: Option<Shape>,
@@ -16,16 +103,16 @@ pub struct PlainPaths {
 
 #[derive(Clone, Copy)]
 struct Step {
-    /// It is added to the blank's cell, modulo `CELLS`.
+    /// What is added to the blank's cell, modulo `CELLS`.
     stride: u32,
-    /// It has a bit for each cell from which the blank cannot take this step.
+    /// A bit for each cell from which the blank cannot take this step.
     barred_cells: u32,
 }
 
 const NO_MOVE: Step = Step { stride: 0, barred_cells: u32::MAX };
 
 impl PlainPaths {
-    /// There are none where paths are tile numbers.
+    /// Returns `None` if paths are tile numbers.
     pub fn new(notation: Notation) -> Option<PlainPaths> {
         if notation == Notation::Number {
             return None;
@@ -48,8 +135,8 @@ impl PlainPaths {
         // The line after a right one could still belong to its answer, so each waits for the next.
         let mut waiting: Option<(usize, bool)> = None;
         let mut rest = bytes;
-        for (subject, truth) in cases {
-            let Some(after) = self.after_right_line(rest, subject, truth) else { break };
+        for (puzzle, truth) in cases {
+            let Some(after) = self.after_right_line(rest, puzzle, truth) else { break };
             let is_path = truth != Status::Unsolvable;
             if let Some((len, was_path)) = waiting.replace((rest.len() - after.len(), is_path)) {
                 skipped.len += len;
@@ -65,12 +152,12 @@ impl PlainPaths {
         skipped.lines
     }
 
-    /// What follows the first line, if that is plainly the right answer.
+    /// Returns what follows the first line, if that is plainly the right answer.
     #[inline]
     fn after_right_line<'b>(
         &mut self,
         bytes: &'b [u8],
-        subject: PuzzleRef<'_>,
+        puzzle: PuzzleRef<'_>,
         truth: Status,
     ) -> Option<&'b [u8]> {
         let after = match truth {
@@ -78,7 +165,7 @@ impl PlainPaths {
             // A shorter line may be one step of a path, or mere spacing.
             Status::Solved(moves @ 2..) => {
                 let (letters, after) = bytes.split_at_checked(moves as usize)?;
-                if !self.solves(letters, subject) {
+                if !self.solves(letters, puzzle) {
                     return None;
                 }
                 after
@@ -98,7 +185,7 @@ impl PlainPaths {
             return false;
         }
         if self.shape != Some(shape) {
-            self.learn(shape);
+            self.set_shape(shape);
         }
         let mut cells = [0; CELLS];
         cells[..start.len()].copy_from_slice(start);
@@ -118,7 +205,7 @@ impl PlainPaths {
         barred & 1 == 0 && cells[..start.len()] == *goal
     }
 
-    fn learn(&mut self, shape: Shape) {
+    fn set_shape(&mut self, shape: Shape) {
         self.shape = Some(shape);
         for written in Move::ALL {
             let direction =
@@ -165,8 +252,8 @@ mod tests {
                     goal.swap(cell, (cell + stride) % len);
                     cell = (cell + stride) % len;
                 }
-                let subject = PuzzleRef { shape, start: &start, goal: &goal, keys: b"" };
-                assert_eq!(paths.solves(&letters, subject), is_legal, "{shape} {blank} {word}");
+                let puzzle = PuzzleRef { shape, start: &start, goal: &goal, keys: b"" };
+                assert_eq!(paths.solves(&letters, puzzle), is_legal, "{shape} {blank} {word}");
             }
         }
     }
