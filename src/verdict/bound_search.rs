@@ -76,6 +76,7 @@ impl BoundSearch<'_> {
     }
 
     /// Searches briefly for an optimum that no verdict needs, but that a report would like to show.
+    /// An earlier brief search may have failed, but the solver may have better tables by now.
     pub fn find_optimum_briefly(&mut self) -> Result<(), SolveError> {
         if self.is_decided() && matches!(self.case.truth, Status::Limit { .. }) {
             let found =
@@ -141,5 +142,86 @@ impl BoundSearch<'_> {
         let bound = old.max(new);
         let is_proven = self.case.upper_bound == Some(bound);
         self.case.truth = if is_proven { Status::Solved(bound) } else { Status::Limit { bound } };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::board::{Board, Move};
+    use crate::verdict::{Rules, Verdict};
+
+    fn case(bound: u32, upper_bound: Option<u32>) -> Case {
+        let [board, goal] = ["1 2 3/0 4 5", "1 2 3/4 5 0"].map(|text| text.parse().unwrap());
+        Case { board, goal, truth: Status::Limit { bound }, upper_bound }
+    }
+
+    #[test]
+    fn every_count_is_decided_as_breadth_first_search_decides_it() {
+        let (solver, goal) = (Solver::new(), case(0, None).goal);
+        let mut boards: Vec<(Board, u32)> = vec![(goal.clone(), 0)];
+        for next in 0..360 {
+            let (board, depth) = boards[next].clone();
+            for moved in Move::ALL.into_iter().filter_map(|step| board.moved(step)) {
+                if boards.iter().all(|(seen, _)| *seen != moved) {
+                    boards.push((moved, depth + 1));
+                }
+            }
+        }
+        for (board, depth) in boards.into_iter().filter(|&(_, depth)| depth >= 2).step_by(7) {
+            for count in [depth - 2, depth, depth + 2] {
+                let mut answer = Answer::default();
+                answer.claims.push(Claim::Moves(count.into()));
+                let mut case = Case { board: board.clone(), ..case(depth % 2, None) };
+                let ruling = Rules::default().judge(&case, &answer);
+                assert_eq!(ruling.verdict, Verdict::Unknown);
+                let unproven = &BTreeSet::from([UnprovenLength::of(&answer, &ruling)]);
+                BoundSearch { case: &mut case, unproven, solver: &solver }.run().unwrap();
+                let expected = if count == depth { Verdict::Ok } else { Verdict::Wrong };
+                assert_eq!(Rules::default().judge(&case, &answer).verdict, expected, "{board}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_path_needs_a_shallower_search_than_a_count() {
+        let ceiling = |answer: &Answer| {
+            UnprovenLength::of(answer, &Ruling { moves: Some(6), ..Ruling::OK }).ceiling
+        };
+        let mut answer = Answer::default();
+        answer.claims.push(Claim::Moves(6));
+        assert_eq!(ceiling(&answer), 6);
+        answer.add_path().directions.extend([Move::Up; 6]);
+        assert_eq!(ceiling(&answer), 4);
+        answer.counts_stand_apart = true;
+        answer.claims[0] = Claim::Moves(8);
+        assert_eq!(ceiling(&answer), 8);
+    }
+
+    #[test]
+    fn only_lengths_between_the_bounds_are_searched_for() {
+        let solver = &Solver::new();
+        let unproven = &[20, 30].map(|length| UnprovenLength { length, ceiling: length }).into();
+        for (bound, upper_bound, range, has_refuted) in [
+            (10, None, Some((10, 30)), false),
+            (30, None, Some((30, 30)), false),
+            (32, None, None, false),
+            (10, Some(30), Some((10, 28)), false),
+            (10, Some(28), Some((10, 20)), true),
+            (10, Some(18), None, true),
+        ] {
+            let search = BoundSearch { case: &mut case(bound, upper_bound), unproven, solver };
+            assert_eq!((search.open_range(), search.has_refuted_any()), (range, has_refuted));
+        }
+    }
+
+    #[test]
+    fn the_lower_bound_only_rises_and_is_the_optimum_once_it_meets_the_upper() {
+        let (unproven, solver) = (&BTreeSet::new(), &Solver::new());
+        let mut search = BoundSearch { case: &mut case(10, Some(14)), unproven, solver };
+        search.record(Status::Limit { bound: 8 });
+        assert_eq!(search.case.truth, Status::Limit { bound: 10 });
+        search.record(Status::Limit { bound: 14 });
+        assert_eq!(search.case.truth, Status::Solved(14));
     }
 }

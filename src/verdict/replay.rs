@@ -142,3 +142,82 @@ pub fn run_of(answer: &Answer, start: &Board, goal: &Board) -> Option<Run> {
         boards.windows(2).map_while(|pair| move_between(shape, pair[0], pair[1])).collect();
     Some(Run { jumps: moves.len() + 1 < boards.len(), moves })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::answer::Claim;
+    use Move::{Down, Left, Right, Up};
+
+    fn board(text: &str) -> Board {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn every_short_path_is_played_as_single_moves_are() {
+        let start = board("1 0 2/3 4 5");
+        for word in 0..4usize.pow(5) {
+            let path: Vec<Move> = (0..5).map(|at| Move::ALL[(word >> (2 * at)) % 4]).collect();
+            let (mut expected, mut tiles) = (start.clone(), Vec::new());
+            for &step in &path {
+                let Some(next) = expected.moved(step) else { break };
+                tiles.push(u16::from(next.cells()[expected.blank()]));
+                expected = next;
+            }
+            let len = tiles.len();
+            let illegal = (len < path.len()).then_some(IllegalStep::LeavesTheBoard);
+            let opposite = path.iter().map(|step| step.opposite()).collect();
+            for (notation, directions, tiles, illegal) in [
+                (Notation::Blank, path.clone(), Vec::new(), illegal),
+                (Notation::Tile, opposite, Vec::new(), illegal),
+                (Notation::Number, Vec::new(), tiles, None),
+            ] {
+                let (steps, mut end) = (Steps { directions, tiles }, start.clone());
+                let replay = Replay::on(&mut end, &steps, notation, |_| {});
+                assert_eq!((replay.len, replay.illegal, &end), (len, illegal, &expected));
+                assert_eq!(Replay::legal_moves(&start, &steps, notation), path[..len]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_tile_must_be_beside_the_blank() {
+        // Tile 3 follows the blank in memory but is in the next row, and 257 is 1 as a byte.
+        for tile in [3, 4, 0, 6, 257] {
+            let steps = Steps { directions: Vec::new(), tiles: vec![1, tile] };
+            let replay = Replay::on(&mut board("2 0 1/3 4 5"), &steps, Notation::Number, |_| {});
+            assert_eq!(
+                (replay.len, replay.illegal),
+                (1, Some(IllegalStep::NotBesideTheBlank(tile)))
+            );
+        }
+    }
+
+    #[test]
+    fn a_run_may_echo_the_question_lack_its_start_or_go_backwards() {
+        let [start, middle, goal, aside] =
+            ["1 2 3/0 4 5", "1 2 3/4 0 5", "1 2 3/4 5 0", "0 2 3/1 4 5"].map(board);
+        let run = |boards: &[&Board], claims: &[Claim]| {
+            let mut answer = Answer::default();
+            answer.boards.extend(boards.iter().map(|board| Box::from(board.cells())));
+            answer.claims.extend(claims);
+            run_of(&answer, &start, &goal).map(|run| (run.moves, run.jumps))
+        };
+        for boards in [
+            &[&start, &middle, &goal][..],
+            &[&middle, &goal],
+            &[&goal, &middle, &start],
+            &[&start, &start, &middle, &goal, &goal],
+            &[&start, &goal, &start, &middle, &goal],
+            &[&start, &middle, &goal, &start, &goal],
+        ] {
+            assert_eq!(run(boards, &[]), Some((vec![Right, Right], false)), "{boards:?}");
+        }
+        let detour = [&start, &aside, &start, &middle, &start];
+        assert_eq!(run(&detour, &[]), Some((vec![Up, Down, Right, Left], false)));
+        assert_eq!(run(&[&start, &aside, &goal], &[]), Some((vec![Up], true)));
+        assert_eq!(run(&[&start, &goal], &[]), Some((vec![], true)));
+        assert_eq!(run(&[&start, &goal], &[Claim::Moves(2)]), None);
+        assert_eq!(run(&[], &[]), None);
+    }
+}

@@ -183,3 +183,88 @@ fn judge_claim(case: &Case, claim: Claim) -> Ruling {
     };
     Ruling { moves: Some(moves), ..ruling }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Claim::{Moves, Unsolvable, ZeroOrUnsolvable};
+
+    /// Returns a board that `rr` solves.
+    fn case(truth: Status) -> Case {
+        Case::new("1 2 3/0 4 5".parse().unwrap(), "1 2 3/4 5 0".parse().unwrap(), truth)
+    }
+
+    fn answer(claims: &[Claim], paths: &[&str]) -> Answer {
+        let mut answer = Answer::default();
+        answer.claims.extend(claims);
+        for path in paths {
+            let moves = path.chars().map(|letter| Move::ALL["dlru".find(letter).unwrap()]);
+            answer.add_path().directions.extend(moves);
+        }
+        answer
+    }
+
+    #[test]
+    fn a_claim_is_held_to_the_optimum_or_to_its_bounds() {
+        let bound = Status::Limit { bound: 10 };
+        for (truth, claim, reason) in [
+            (Status::Solved(2), Moves(2), None),
+            (Status::Solved(2), Moves(1), Some(Reason::TooFew(1))),
+            (Status::Solved(2), Moves(u64::MAX), Some(Reason::TooMany(u64::MAX - 2))),
+            (Status::Solved(2), ZeroOrUnsolvable, Some(Reason::IsSolvable)),
+            (Status::Solved(0), ZeroOrUnsolvable, None),
+            (Status::Solved(0), Unsolvable, Some(Reason::IsSolvable)),
+            (Status::Unsolvable, ZeroOrUnsolvable, None),
+            (Status::Unsolvable, Moves(0), Some(Reason::IsUnsolvable)),
+            (bound, Moves(8), Some(Reason::BelowBound(10))),
+            (bound, Moves(10), Some(Reason::Unproven { bound: 10 })),
+            (bound, Moves(11), Some(Reason::WrongParity)),
+            (bound, Moves(14), Some(Reason::Unproven { bound: 10 })),
+            (bound, Moves(16), Some(Reason::AtLeastTooMany(2))),
+        ] {
+            let case = Case { upper_bound: Some(14), ..case(truth) };
+            let ruling = Rules::default().judge(&case, &answer(&[claim], &[]));
+            assert_eq!(ruling.reason, reason, "{truth:?} {claim:?}");
+        }
+    }
+
+    #[test]
+    fn every_part_of_an_answer_must_hold() {
+        let usual = Rules::default();
+        let lenient = Rules { accept_longer: true, ..usual };
+        let needs_path = Rules { require_path: true, ..usual };
+        for (rules, answer, verdict) in [
+            (usual, answer(&[], &[]), Verdict::Missing),
+            (usual, answer(&[Moves(2)], &["rr"]), Verdict::Ok),
+            (usual, answer(&[Moves(2), Moves(4)], &[]), Verdict::Wrong),
+            (usual, answer(&[Moves(4)], &["rr"]), Verdict::Wrong),
+            (usual, answer(&[Unsolvable], &["rr"]), Verdict::Wrong),
+            (usual, answer(&[], &["rr", "r"]), Verdict::Unfinished),
+            (usual, answer(&[], &["rrr", "r"]), Verdict::Illegal),
+            (usual, answer(&[], &["udrr"]), Verdict::Longer),
+            (lenient, answer(&[], &["udrr"]), Verdict::Ok),
+            (lenient, answer(&[Moves(4)], &[]), Verdict::Wrong),
+            (needs_path, answer(&[Moves(2)], &[]), Verdict::Missing),
+            (needs_path, answer(&[], &["rr"]), Verdict::Ok),
+            (Rules { notation: Notation::Tile, ..usual }, answer(&[], &["ll"]), Verdict::Ok),
+            (
+                Rules { notation: Notation::Number, ..usual },
+                answer(&[], &["rr"]),
+                Verdict::Malformed,
+            ),
+        ] {
+            let ruling = rules.judge(&case(Status::Solved(2)), &answer);
+            assert_eq!(ruling.verdict, verdict, "{rules:?} {answer:?}");
+        }
+    }
+
+    #[test]
+    fn a_path_that_meets_the_lower_bound_needs_no_search() {
+        let mut case = case(Status::Limit { bound: 2 });
+        let judge = |case: &Case, path| Rules::default().judge(case, &answer(&[], &[path]));
+        assert_eq!(judge(&case, "rr").verdict, Verdict::Ok);
+        assert_eq!(judge(&case, "ududrr").verdict, Verdict::Unknown);
+        case.upper_bound = Some(4);
+        assert_eq!(judge(&case, "ududrr").reason, Some(Reason::LongerByAtLeast(2)));
+    }
+}

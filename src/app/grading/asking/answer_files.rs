@@ -247,6 +247,7 @@ struct BoardNames {
 }
 
 /// What a file's name says about its board.
+#[derive(Debug, PartialEq)]
 enum NameMatch {
     Board(usize),
     /// The name has a number that no board has.
@@ -304,4 +305,55 @@ fn last_number(name: &str) -> Option<u64> {
         .find(|digits| !digits.is_empty())?
         .parse()
         .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use NameMatch::{Board, NoSuchBoard, Nothing};
+
+    fn names(stems: &[&str]) -> BoardNames {
+        let stems: Vec<_> = stems.iter().map(|&stem| stem.to_owned()).enumerate().collect();
+        BoardNames::new(&stems, stems.len())
+    }
+
+    #[test]
+    fn numbers_count_from_one_unless_a_file_has_zero() {
+        let names = BoardNames::new(&[], 3);
+        assert_eq!(
+            names.of_files(&["out1.txt", "hw2_003.txt", "out4.txt", "notes.txt"]),
+            [Board(0), Board(2), NoSuchBoard, Nothing]
+        );
+        assert_eq!(names.of_files(&["1", "0", "3"]), [Board(1), Board(0), NoSuchBoard]);
+        assert_eq!(names.of_files(&["99999999999999999999999.txt"]), [Nothing]);
+    }
+
+    #[test]
+    fn a_file_is_matched_by_its_stem_and_then_by_its_number() {
+        assert_eq!(
+            names(&["P10", "p20"]).of_files(&["p10.txt.2.out", "P20", "answer20.txt", "1.txt"]),
+            [Board(0), Board(1), Board(1), NoSuchBoard]
+        );
+    }
+
+    #[test]
+    fn a_stem_or_a_number_that_boards_share_names_none_of_them() {
+        assert_eq!(
+            names(&["easy", "Easy", "hard"]).of_files(&["easy.out", "hard.out"]),
+            [Nothing, Board(2)]
+        );
+        assert_eq!(names(&["a7", "b7"]).of_files(&["7.out", "2.out"]), [NoSuchBoard, Board(1)]);
+    }
+
+    #[test]
+    fn source_code_and_documents_hold_no_answers() {
+        for name in
+            ["Solver.JAVA", "README", "readme-first.txt", "CMakeLists.txt", "p1.in", "a.jar"]
+        {
+            assert!(!may_hold_answers(name), "{name}");
+        }
+        for name in ["answers", "out.txt", "solver.py.out", "packages.csv", "c"] {
+            assert!(may_hold_answers(name), "{name}");
+        }
+    }
 }

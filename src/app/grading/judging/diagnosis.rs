@@ -362,3 +362,55 @@ fn inverse(path: &Steps) -> Steps {
         tiles: path.tiles.iter().rev().copied().collect(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::board::Move::{self, Down, Left, Right};
+
+    fn case(board: &str, optimum: u32) -> Case {
+        Case::new(board.parse().unwrap(), "1 2 3/4 5 0".parse().unwrap(), Status::Solved(optimum))
+    }
+
+    /// Returns the test's result for boards with the optima 1, 2 and so on, and these counts.
+    fn shuffled_counts(counts: &[u64]) -> Option<u64> {
+        let mut test = ShuffleTest::default();
+        for (optimum, &count) in (1..).zip(counts) {
+            let mut answer = Answer::default();
+            answer.claims.push(Claim::Moves(count));
+            test.add_failure(&case("1 2 3/0 4 5", optimum), &answer, Notation::Blank);
+        }
+        test.shuffled()
+    }
+
+    #[test]
+    fn counts_are_shuffled_if_all_or_all_but_one_of_many_fit_other_boards() {
+        assert_eq!(shuffled_counts(&[2, 3, 1]), Some(3));
+        assert_eq!(shuffled_counts(&[2, 3, 4, 5, 6, 99, 1]), None);
+        assert_eq!(shuffled_counts(&[2, 3, 4, 5, 6, 7, 99, 1]), Some(7));
+        assert_eq!(shuffled_counts(&[2, 3, 4, 5, 6, 98, 99, 1]), None);
+    }
+
+    #[test]
+    fn counts_that_are_all_off_by_one_or_fit_their_own_boards_are_not_shuffled() {
+        assert_eq!(shuffled_counts(&[2, 3, 4, 5, 6, 7, 8, 9]), None);
+        assert_eq!(shuffled_counts(&[1, 2, 3]), None);
+    }
+
+    #[test]
+    fn paths_are_shuffled_only_if_they_solve_the_other_boards() {
+        let cases = [case("1 2 3/0 4 5", 2), case("1 0 2/4 5 3", 2), case("1 0 3/4 2 5", 2)];
+        let shuffled = |paths: [[Move; 2]; 3]| {
+            let mut test = ShuffleTest::default();
+            for (case, path) in cases.iter().zip(paths) {
+                let mut answer = Answer::default();
+                answer.add_path().directions.extend(path);
+                test.add_failure(case, &answer, Notation::Blank);
+            }
+            test.shuffled()
+        };
+        assert_eq!(shuffled([[Right, Down], [Down, Right], [Right, Right]]), Some(3));
+        assert_eq!(shuffled([[Right, Down], [Down, Right], [Right, Down]]), None);
+        assert_eq!(shuffled([[Right, Down], [Down, Right], [Left, Left]]), None);
+    }
+}
