@@ -16,9 +16,9 @@ pub enum Verdict {
     Illegal,
     /// Legal moves that end elsewhere than at the goal.
     Unfinished,
-    /// There is no answer for the board.
+    /// The board has no answer.
     Missing,
-    /// There is no board for the answer.
+    /// The answer belongs to no board.
     Extra,
     /// Neither a count, a path nor a statement that the board is unsolvable.
     Malformed,

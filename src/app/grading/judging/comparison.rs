@@ -252,7 +252,7 @@ impl<'a, F: Findings> Comparison<'a, F> {
         }
     }
 
-    /// ProgramRuns the searches that the waiting answers need, judges those answers, and returns what the
+    /// Runs the searches that the waiting answers need, judges those answers, and returns what the
     /// searches found.
     pub fn search_and_judge(&mut self, solver: &Solver) -> Result<Searches, Diagnostic> {
         let mut searches = Searches::default();
