@@ -1,14 +1,20 @@
 //! A file that appears whole or not at all.
 //!
 //! On Linux it has no name until it is complete, so not even SIGKILL leaves anything behind.
-//! Elsewhere it is a hidden file beside the target, which an interrupt removes.
+//! Elsewhere it is a hidden file beside the target, which goes when it is dropped.
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use tempfile::TempPath;
 
+/// A function that is told the path of each hidden file. The command sets one, so that it can
+/// remove them when it is interrupted. The library never does.
+pub static ON_HIDDEN_FILE: OnceLock<fn(&Path)> = OnceLock::new();
+
+/// A file that is being written, and takes its target's place when it is committed.
 pub struct AtomicFile {
     pub file: File,
     target: PathBuf,
@@ -17,19 +23,27 @@ pub struct AtomicFile {
 }
 
 impl AtomicFile {
-    /// `target` must not be a symlink.
+    /// Starts the file that will replace `target`, which must not be a symlink.
     pub fn create(target: &Path) -> io::Result<AtomicFile> {
-        let (file, named) = match unnamed::create(folder_of(target)) {
-            Some(file) => (file, None),
-            None => {
-                let create = |path: &Path| {
-                    File::options().read(true).write(true).create_new(true).open(path)
-                };
-                let (file, path) = hidden_name().make_in(folder_of(target), create)?.into_parts();
-                interrupt::remove_on_signal(&path);
-                (file, Some(path))
-            }
-        };
+        match unnamed::create(folder_of(target)) {
+            Some(file) => AtomicFile::replacing(target, file, None),
+            None => AtomicFile::create_named(target),
+        }
+    }
+
+    /// Starts the file under a hidden name, which works on any file system.
+    pub fn create_named(target: &Path) -> io::Result<AtomicFile> {
+        let create =
+            |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+        let (file, path) = hidden_name().make_in(folder_of(target), create)?.into_parts();
+        if let Some(hook) = ON_HIDDEN_FILE.get() {
+            hook(&path);
+        }
+        AtomicFile::replacing(target, file, Some(path))
+    }
+
+    /// Gives the new file the owner and the permissions of any old one.
+    fn replacing(target: &Path, file: File, named: Option<TempPath>) -> io::Result<AtomicFile> {
         if let Ok(old) = fs::metadata(target) {
             #[cfg(unix)]
             {
@@ -50,6 +64,7 @@ impl AtomicFile {
         sync_name(&target)
     }
 
+    /// Gives the file its target's name.
     pub fn commit(self) -> io::Result<()> {
         // Closing any descriptor reports the writes that failed late. This one has to stay open,
         // since a file with no name is linked through it.
@@ -154,50 +169,6 @@ mod unnamed {
     pub fn link(_file: &File, _name: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
-}
-
-#[cfg(unix)]
-mod interrupt {
-    use std::ffi::{CString, c_char, c_int};
-    use std::os::unix::ffi::OsStrExt;
-    use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
-
-    /// The latest temporary files. Their names are leaked, so that a handler may read them.
-    static PATHS: [AtomicPtr<c_char>; 16] = [const { AtomicPtr::new(std::ptr::null_mut()) }; 16];
-    static NEXT: AtomicUsize = AtomicUsize::new(0);
-
-    pub fn remove_on_signal(path: &std::path::Path) {
-        let Ok(path) = CString::new(path.as_os_str().as_bytes()) else { return };
-        PATHS[NEXT.fetch_add(1, Ordering::SeqCst) % PATHS.len()]
-            .store(path.into_raw(), Ordering::SeqCst);
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-            // SAFETY: the handler makes only async-signal-safe calls. An ignored signal stays so.
-            unsafe {
-                if libc::signal(signal, remove_and_die as *const () as usize) == libc::SIG_IGN {
-                    libc::signal(signal, libc::SIG_IGN);
-                }
-            }
-        }
-    }
-
-    extern "C" fn remove_and_die(signal: c_int) {
-        for path in
-            PATHS.iter().map(|path| path.load(Ordering::SeqCst)).filter(|path| !path.is_null())
-        {
-            // SAFETY: the pointer is a leaked `CString`, so it is valid for good.
-            unsafe { libc::unlink(path) };
-        }
-        // SAFETY: both calls are async-signal-safe, and end the process as the signal would have.
-        unsafe {
-            libc::signal(signal, libc::SIG_DFL);
-            libc::raise(signal);
-        }
-    }
-}
-
-#[cfg(not(unix))]
-mod interrupt {
-    pub fn remove_on_signal(_path: &std::path::Path) {}
 }
 
 #[cfg(all(test, unix))]

@@ -14,12 +14,12 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::error::FileCause;
 
-pub const MOST_ENTRIES: usize = 200_000;
-pub const MOST_UNPACKED: u64 = 4 << 30;
-/// These are zips too, but stand for one document.
+const MOST_ENTRIES: usize = 200_000;
+const MOST_UNPACKED: u64 = 4 << 30;
+/// The extensions of zips that stand for one document.
 const DOCUMENTS: [&str; 7] = ["xlsx", "xlsm", "ods", "docx", "odt", "pptx", "jar"];
 
-/// Its clones share the bytes, so that each thread can read with its own.
+/// An open zip. Its clones share the bytes, so that each thread can read with its own.
 #[derive(Clone)]
 pub struct Archive(ZipArchive<Cursor<SharedBytes>>);
 
@@ -41,7 +41,7 @@ impl AsRef<[u8]> for SharedBytes {
 /// What a zip says about one of its entries.
 pub struct Member {
     pub index: usize,
-    /// It is as the zip has it, with `/` between its parts, and may lead anywhere.
+    /// The path as the zip has it, with `/` between its parts, which may lead anywhere.
     pub path: String,
     pub len: u64,
     pub kind: MemberKind,
@@ -89,7 +89,7 @@ impl Archive {
         Ok(Archive(zip))
     }
 
-    /// The kind of workbook that this zip is, whatever its name.
+    /// Returns the kind of workbook that this zip is, whatever its name.
     pub fn workbook_kind(&self) -> Option<WorkbookKind> {
         const OPEN_DOCUMENT: &[u8] = b"application/vnd.oasis.opendocument.spreadsheet";
         if let Some(index) = self.0.index_for_name_raw(b"mimetype")
@@ -105,7 +105,7 @@ impl Archive {
         if self.0.file_names_raw().any(is_main_part) { Some(WorkbookKind::Excel) } else { None }
     }
 
-    /// The whole zip, still packed.
+    /// Returns the whole zip, still packed.
     pub fn bytes(&self) -> impl Read + Seek {
         let mut bytes = self.0.clone().into_inner();
         bytes.set_position(0);
@@ -145,7 +145,8 @@ impl Archive {
             if unpacked > MOST_UNPACKED {
                 return Err(FileCause::UnpacksTooLarge(MOST_UNPACKED));
             }
-            let path = decoded_name(entry.name_raw()).replace('\\', "/");
+            // A name is taken as UTF-8 if it can be, and otherwise as code page 437.
+            let path = entry.name().map_err(damaged)?.replace('\\', "/");
             let kind = if entry.is_symlink() {
                 MemberKind::Link
             } else if path.ends_with('/') {
@@ -208,16 +209,24 @@ fn unpack_small(mut packed: ZipFile<'_, impl Read>) -> Option<Vec<u8>> {
     is_sound.then_some(bytes)
 }
 
-/// Many programs write UTF-8 without saying so. The format's own default is code page 437.
-fn decoded_name(name: &[u8]) -> String {
-    const UPPER_HALF: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿";
-    let from_437 = |&byte: &u8| match byte.checked_sub(0x80) {
-        Some(upper) => UPPER_HALF.chars().nth(upper.into()).unwrap_or(char::REPLACEMENT_CHARACTER),
-        None => char::from(byte),
-    };
-    str::from_utf8(name).map_or_else(|_| name.iter().map(from_437).collect(), str::to_owned)
-}
-
 fn damaged(error: ZipError) -> FileCause {
     FileCause::DamagedCompression { compression: "zip", cause: Arc::new(io::Error::other(error)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_utf8_or_else_code_page_437() {
+        for (stored, name) in [(&b"\xC3\xA9\\a"[..], "é/a"), (b"M\x81\xE1e", "Müße")] {
+            let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+            writer.start_file("NAME", zip::write::SimpleFileOptions::default()).unwrap();
+            let mut bytes = writer.finish().unwrap().into_inner();
+            while let Some(at) = memchr::memmem::find(&bytes, b"NAME") {
+                bytes[at..at + 4].copy_from_slice(stored);
+            }
+            assert_eq!(Archive::of(bytes).unwrap().members().unwrap()[0].path, name);
+        }
+    }
 }

@@ -1,13 +1,11 @@
+//! Why a file could not be read or written, and what the user can do about it.
+
 use std::fmt;
 use std::io;
 use std::sync::Arc;
 
-use super::binary::BinaryKind;
-use crate::app::diagnostic::Cause;
-use crate::app::diagnostic::Diagnostic;
-use crate::app::diagnostic::Message;
-use crate::syntax::text;
-use crate::syntax::text::Excerpt;
+use crate::app::diagnostic::{Cause, Diagnostic, Message};
+use crate::syntax::text::{self, Excerpt};
 
 /// Why a file could not be read or written.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -44,6 +42,37 @@ pub enum FileCause {
     Workbook(#[from] WorkbookError),
 }
 
+/// A kind of binary file that people pass by mistake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BinaryKind {
+    #[error("a zip archive, and no .xlsx or .ods workbook")]
+    Zip,
+    #[error("an Excel workbook of the old kind, or one with a password")]
+    OldExcel,
+    #[error("a Parquet file")]
+    Parquet,
+    #[error("an Arrow or Feather file")]
+    Arrow,
+    #[error("an HDF5 file")]
+    Hdf5,
+    #[error("a NumPy array")]
+    NumPy,
+    #[error("a Python pickle")]
+    Pickle,
+    #[error("an SQLite database")]
+    Sqlite,
+    #[error("a PDF document")]
+    Pdf,
+    #[error("compressed with xz")]
+    Xz,
+    #[error("compressed with bzip2")]
+    Bzip2,
+    #[error("UTF-32 text")]
+    Utf32,
+    #[error("a binary file")]
+    Unknown,
+}
+
 /// Why no sheet of a workbook could be read.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum WorkbookError {
@@ -60,7 +89,7 @@ pub enum WorkbookError {
 }
 
 impl WorkbookError {
-    /// A parser's words may quote the file, at any length.
+    /// Wraps a parser's error, cut short and escaped, since it may quote the file at any length.
     pub(super) fn damaged(cause: impl fmt::Display) -> WorkbookError {
         const MOST_BYTES: usize = 200;
         let cause = cause.to_string();
@@ -84,7 +113,7 @@ impl fmt::Display for SheetNames {
 }
 
 impl Diagnostic {
-    /// Tells whether whoever read our output has gone, which is no error.
+    /// True if whoever read our output has gone, which is no error.
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self.what.get(), Some(FileCause::System(error)) if error.kind() == io::ErrorKind::BrokenPipe)
     }

@@ -1,29 +1,25 @@
 //! Files and streams: opening, decompressing, decoding, buffering, and writing atomically.
 
 mod archive;
-mod binary;
 mod buffer;
-mod compress;
+#[cfg(unix)]
+pub mod cleanup;
 mod decode;
-mod decompress;
 mod error;
-mod folder;
 mod output;
 pub mod screen;
 mod source;
 mod spool;
-mod streams;
 mod tree;
 mod workbook;
 
 pub use self::{
-    binary::{BinaryKind, looks_binary},
     buffer::{Block, ReadBuffer},
-    error::FileCause,
-    folder::{input_files, natural_order},
+    decode::looks_binary,
+    error::{BinaryKind, FileCause},
     output::{Output, create_folder, is_compressed, replaceable_file},
     source::{Source, SourceOptions, is_standard_stream, open_raw},
     spool::Spool,
-    tree::{LinkScope, Tree, TreeFile},
+    tree::{LinkScope, Tree, TreeFile, input_files, natural_order},
     workbook::{SheetChoice, SheetJudge, SheetRank, SheetRows},
 };

@@ -1,17 +1,19 @@
-//! Where results go: standard output, a device, or a file that is replaced atomically.
+//! Where results go: standard output, a device, or a file that is replaced atomically. A file is
+//! compressed if its extension says so.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::compress::Compressor;
+use rayon::prelude::*;
+
 use super::error::FileCause;
 use super::screen;
-use super::source::is_standard_stream;
-use super::streams::{unbuffered, widen_pipe};
+use super::source::{is_standard_stream, unbuffered, widen_pipe};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::puzzle::atomic_file::{AtomicFile, close};
 
+/// An open destination, whose errors carry its name.
 pub struct Output {
     name: String,
     target: Target,
@@ -25,7 +27,7 @@ enum Target {
     Atomic(AtomicFile),
 }
 
-/// Past this much output, a larger pipe is worth a system call.
+/// The amount of output past which a larger pipe is worth a system call.
 const LARGE: u64 = 64 << 10;
 
 impl Output {
@@ -74,7 +76,7 @@ impl Output {
         written.map_err(|error| Diagnostic::in_file(&self.name, error))
     }
 
-    /// Without this call, a file is not written and the old one stays.
+    /// Completes the output. Without this call, a file is not written and the old one stays.
     pub fn finish(self) -> Result<(), Diagnostic> {
         self.finish_by(AtomicFile::commit)
     }
@@ -90,6 +92,8 @@ impl Output {
         if let Some(compressor) = compressor {
             compressor.finish(target.file()).map_err(failed)?;
         }
+        #[cfg(unix)]
+        super::cleanup::stop_if_interrupted();
         match target {
             Target::Stream(stream) => close(stream).map_err(failed),
             Target::Atomic(file) => commit(file).map_err(failed),
@@ -115,6 +119,8 @@ fn is_same_regular_file(_stream: &File, _input: &Path) -> bool {
 
 impl Target {
     fn open(path: &Path) -> io::Result<Target> {
+        #[cfg(unix)]
+        super::cleanup::include_hidden_files();
         match replaceable_file(path)? {
             Some(file) => AtomicFile::create(&file).map(Target::Atomic),
             None if path == "/dev/stdout" => unbuffered(io::stdout()).map(Target::Stream),
@@ -129,8 +135,8 @@ impl Target {
     }
 }
 
-/// The regular file that `path` leads to, which need not exist yet; `None` for a device, a FIFO
-/// or a descriptor that is open already.
+/// Returns the regular file that `path` leads to, which need not exist yet, or `None` for a device,
+/// a FIFO or a descriptor that is open already.
 pub fn replaceable_file(path: &Path) -> io::Result<Option<PathBuf>> {
     const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
@@ -160,4 +166,155 @@ pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
 
 pub fn is_compressed(path: &Path) -> bool {
     Compressor::for_path(path).is_some()
+}
+
+const BLOCK: usize = 1 << 20;
+/// The most blocks that wait to be compressed together.
+const MAX_BLOCKS: usize = 16;
+
+#[derive(Clone, Copy)]
+enum Codec {
+    Gzip,
+    Zstd,
+}
+
+/// A compressor that works in independent blocks of a fixed size. That way the blocks compress in
+/// parallel, and the bytes do not depend on how the text was cut up.
+struct Compressor {
+    codec: Codec,
+    waiting: Vec<u8>,
+    started: bool,
+}
+
+impl Compressor {
+    /// Returns the compressor that a file's extension asks for, if it asks for one.
+    fn for_path(path: &Path) -> Option<Compressor> {
+        let codec = match path.extension()?.to_ascii_lowercase().to_str()? {
+            "gz" => Codec::Gzip,
+            "zst" => Codec::Zstd,
+            _ => return None,
+        };
+        Some(Compressor { codec, waiting: Vec::new(), started: false })
+    }
+
+    fn write(&mut self, bytes: &[u8], out: &mut impl Write) -> io::Result<()> {
+        self.waiting.extend_from_slice(bytes);
+        let len = self.waiting.len();
+        if len >= BLOCK && len >= BLOCK * (2 * rayon::current_num_threads()).min(MAX_BLOCKS) {
+            let blocks = self.waiting.par_chunks_exact(BLOCK).map(|block| self.codec.pack(block));
+            for packed in blocks.collect::<Vec<_>>() {
+                out.write_all(&packed?)?;
+            }
+            self.waiting.drain(..len / BLOCK * BLOCK);
+            self.started = true;
+        }
+        Ok(())
+    }
+
+    fn finish(self, out: &mut impl Write) -> io::Result<()> {
+        if self.waiting.is_empty() && !self.started {
+            return out.write_all(&self.codec.pack(&[])?);
+        }
+        for block in self.waiting.chunks(BLOCK) {
+            out.write_all(&self.codec.pack(block)?)?;
+        }
+        Ok(())
+    }
+}
+
+impl Codec {
+    fn pack(self, block: &[u8]) -> io::Result<Vec<u8>> {
+        match self {
+            Codec::Gzip => {
+                let mut encoder =
+                    flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(4));
+                encoder.write_all(block)?;
+                encoder.finish()
+            }
+            Codec::Zstd => {
+                let mut encoder = zstd::bulk::Compressor::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.include_checksum(true)?;
+                encoder.compress(block)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn folder_with_old_file() -> (TempDir, PathBuf) {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("out");
+        fs::write(&path, "old").unwrap();
+        (folder, path)
+    }
+
+    #[test]
+    fn the_old_file_stays_until_the_output_is_finished() {
+        for (is_finished, expected) in [(false, "old"), (true, "new")] {
+            let (folder, path) = folder_with_old_file();
+            let mut output = Output::create(Some(&path)).unwrap();
+            output.write(b"new").unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+            if is_finished {
+                output.finish().unwrap()
+            } else {
+                drop(output)
+            }
+            assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_replaced_file_keeps_its_mode_and_its_symlinks() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let (folder, path) = folder_with_old_file();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o604)).unwrap();
+        let link = folder.path().join("link");
+        symlink("out", &link).unwrap();
+        Output::write_file(Some(&link), b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o604);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn only_a_regular_or_missing_file_is_replaceable() {
+        let folder = TempDir::new().unwrap();
+        let [dangling, missing, circle] = ["a", "b", "c"].map(|name| folder.path().join(name));
+        std::os::unix::fs::symlink("b", &dangling).unwrap();
+        std::os::unix::fs::symlink("c", &circle).unwrap();
+        assert_eq!(replaceable_file(&dangling).unwrap(), Some(missing));
+        assert_eq!(replaceable_file(folder.path()).unwrap(), None);
+        assert_eq!(replaceable_file(Path::new("/dev/null")).unwrap(), None);
+        assert!(replaceable_file(&circle).is_err());
+    }
+
+    #[test]
+    fn compressed_bytes_do_not_depend_on_how_the_text_was_cut() {
+        let packed = |name: &str, text: &[u8], piece_len| {
+            let mut compressor = Compressor::for_path(Path::new(name)).unwrap();
+            let mut out = Vec::new();
+            text.chunks(piece_len).for_each(|piece| compressor.write(piece, &mut out).unwrap());
+            compressor.finish(&mut out).unwrap();
+            out
+        };
+        for text in [Vec::new(), b"1234567\n".repeat(MAX_BLOCKS * BLOCK / 8 + 1)] {
+            let (gzip, zstd) = (packed("a.GZ", &text, 70_001), packed("a.zst", &text, 70_001));
+            assert!(gzip == packed("a.gz", &text, usize::MAX));
+            assert!(zstd == packed("a.zst", &text, usize::MAX));
+            let mut unpacked = Vec::new();
+            flate2::read::MultiGzDecoder::new(&gzip[..]).read_to_end(&mut unpacked).unwrap();
+            assert!(unpacked == text && zstd::decode_all(&zstd[..]).unwrap() == text);
+        }
+    }
 }

@@ -4,11 +4,11 @@ use std::sync::{Mutex, PoisonError, Weak};
 
 /// Something that is drawn below the text on the screen.
 pub trait Overlay: Send + Sync {
-    /// Gets off the screen while `write` runs. Unless the text `ends_line`, it must stay off.
+    /// Gets off the screen while `write` runs. Unless the text `ends_line`, the overlay stays off.
     fn make_way(&self, ends_line: bool, write: &mut dyn FnMut());
 }
 
-/// A process has one screen, whichever of its streams lead there.
+/// The overlay of the one screen that a process has, whichever of its streams lead there.
 static OVERLAY: Mutex<Option<Weak<dyn Overlay>>> = Mutex::new(None);
 
 pub fn set_overlay(overlay: Weak<dyn Overlay>) {

@@ -7,16 +7,13 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::binary::BinaryKind;
-use super::decompress::{Compression, Stream};
-use super::error::FileCause;
-use super::streams::{unbuffered, widen_pipe};
-use super::workbook::{SheetChoice, SheetRows};
-use super::{decode, workbook};
+use super::decode::{Compression, Decoded, Stream, detect_utf16};
+use super::error::{BinaryKind, FileCause};
+use super::workbook::{self, SheetChoice, SheetRows};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::syntax::text;
 
-/// No signature is longer than this.
+/// The length of the longest signature.
 const SIGNATURE_LEN: usize = 16;
 
 /// What it takes to get the text out of an input.
@@ -24,33 +21,24 @@ const SIGNATURE_LEN: usize = 16;
 pub struct SourceOptions<'a> {
     pub encoding: Option<&'static Encoding>,
     pub sheet: SheetChoice<'a>,
-    /// The writer may wait for an answer after any line.
+    /// True if the writer may wait for an answer after any line.
     pub line_buffered: bool,
 }
 
+/// The text of a file, a pipe or a sheet, as UTF-8 unless its encoding is unknown.
 pub struct Source {
-    /// The name that messages give it.
+    /// The name that messages give the source.
     pub name: String,
     /// The length of the text, if it is a plain file.
     pub len: Option<u64>,
-    /// It is a pipe or a terminal, whose next bytes may be a long time coming.
+    /// True for a pipe or a terminal, whose next bytes may be a long time coming.
     pub is_live: bool,
-    /// Its writer may be waiting for an answer, so nothing may wait for more than a whole row.
+    /// True if the writer may be waiting for an answer, so nothing may wait for more than a row.
     pub is_interactive: bool,
-    /// It is there if the text is a workbook's sheet.
+    /// The rows that the lines stand for, if the text is a workbook's sheet.
     pub sheet_rows: Option<SheetRows>,
     stream: Stream,
     compression: Option<Compression>,
-}
-
-/// The path `-` stands for standard input or standard output.
-pub fn is_standard_stream(path: &Path) -> bool {
-    path == "-"
-}
-
-/// Opens a file or standard input, with any compression still on it.
-pub fn open_raw(path: &Path) -> io::Result<File> {
-    if is_standard_stream(path) { unbuffered(io::stdin()) } else { File::open(path) }
 }
 
 impl Source {
@@ -121,6 +109,13 @@ impl Source {
         }
     }
 
+    /// Reads a stream as it would a pipe.
+    #[cfg(test)]
+    pub fn from_pipe(stream: impl Read + Send + Sync + 'static) -> Source {
+        let empty = Source::from_text("pipe", Vec::new());
+        Source { len: None, is_live: true, stream: Box::new(stream), ..empty }
+    }
+
     /// Takes off compression, then the encoding and a byte-order mark, or the rest of a workbook.
     pub fn unwrapped(mut self, options: SourceOptions<'_>) -> io::Result<Source> {
         let mut start = self.read_start()?;
@@ -136,10 +131,10 @@ impl Source {
             Some(kind) => return Err(FileCause::Binary(kind).into()),
             None => {}
         }
-        let encoding = options.encoding.or_else(|| decode::detect(&start)).unwrap_or(UTF_8);
+        let encoding = options.encoding.or_else(|| detect_utf16(&start)).unwrap_or(UTF_8);
         if encoding != UTF_8 {
             let whole = io::Cursor::new(start).chain(self.stream);
-            self.stream = Box::new(decode::Decoded::new(whole, encoding));
+            self.stream = Box::new(Decoded::new(whole, encoding));
             self.len = None;
             return Ok(self);
         }
@@ -177,7 +172,7 @@ impl Source {
         Ok(start[..len].to_vec())
     }
 
-    /// An error that is neither the system's nor our decoder's comes from the decompressor.
+    /// Blames the decompressor for an error that is neither the system's nor our decoder's.
     fn explained(&self, error: io::Error) -> io::Error {
         let is_ours = error.get_ref().is_some_and(|inner| inner.is::<FileCause>());
         match self.compression {
@@ -219,4 +214,35 @@ impl Read for WholeFile {
         }
         Ok(len)
     }
+}
+
+/// True for `-`, which stands for standard input or standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == "-"
+}
+
+/// Opens a file or standard input, with any compression still on it.
+pub fn open_raw(path: &Path) -> io::Result<File> {
+    if is_standard_stream(path) { unbuffered(io::stdin()) } else { File::open(path) }
+}
+
+/// Returns the same stream without the standard library's buffer.
+#[cfg(unix)]
+pub fn unbuffered(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    Ok(stream.as_fd().try_clone_to_owned()?.into())
+}
+
+#[cfg(windows)]
+pub fn unbuffered(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    Ok(stream.as_handle().try_clone_to_owned()?.into())
+}
+
+/// Asks for a larger pipe, for fewer switches to the other process. A refusal is harmless.
+pub fn widen_pipe(file: &File) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the descriptor is open, and this request takes only an integer.
+    unsafe {
+        libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(file), libc::F_SETPIPE_SZ, 1 << 20);
+    }
+    let _ = file;
 }

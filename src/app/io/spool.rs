@@ -1,58 +1,79 @@
 //! Bytes that are set aside to be read again in any order.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
-/// Beyond this many bytes, they go to a temporary file.
-const MOST_IN_MEMORY: usize = 8 << 20;
+use tempfile::SpooledTempFile;
 
-#[derive(Default)]
+/// The number of bytes beyond which a spool moves to a temporary file.
+const MOST_IN_MEMORY: u64 = 8 << 20;
+
+/// A store of bytes, which stays in memory if it is small or no temporary file can be written.
 pub struct Spool {
-    /// It holds the first `in_file` bytes.
-    file: Option<File>,
-    in_file: u64,
-    /// It holds the bytes after those.
-    memory: Vec<u8>,
-    /// No temporary file can be made, so everything stays in memory.
-    has_no_folder: bool,
+    file: BufWriter<SpooledTempFile>,
+    len: u64,
+    /// The file's position, which saves a seek when bytes are taken in order.
+    position: u64,
+}
+
+impl Default for Spool {
+    fn default() -> Spool {
+        // With a limit of its own, the file would fail where it cannot leave memory.
+        Spool { file: BufWriter::new(SpooledTempFile::new(usize::MAX)), len: 0, position: 0 }
+    }
 }
 
 impl Spool {
     pub fn len(&self) -> u64 {
-        self.in_file + self.memory.len() as u64
+        self.len
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.memory.extend_from_slice(bytes);
-        if self.memory.len() <= MOST_IN_MEMORY || self.has_no_folder {
-            return Ok(());
+        let start = self.len;
+        self.len += bytes.len() as u64;
+        if start <= MOST_IN_MEMORY && self.len > MOST_IN_MEMORY {
+            _ = self.file.get_mut().roll();
         }
-        if self.file.is_none() {
-            self.file = tempfile::tempfile().ok();
-        }
-        let Some(file) = &mut self.file else {
-            self.has_no_folder = true;
-            return Ok(());
-        };
-        file.seek(SeekFrom::Start(self.in_file))?;
-        file.write_all(&self.memory)?;
-        self.in_file += self.memory.len() as u64;
-        self.memory.clear();
-        Ok(())
+        self.seek_for(start, bytes.len())?;
+        self.file.write_all(bytes)
     }
 
-    /// Fills `out` from `offset` on, with bytes that were appended together.
+    /// Fills `out` with the bytes from `offset` on.
     pub fn read_at(&mut self, offset: u64, out: &mut [u8]) -> io::Result<()> {
-        match &mut self.file {
-            Some(file) if offset < self.in_file && !out.is_empty() => {
-                file.seek(SeekFrom::Start(offset))?;
-                file.read_exact(out)
+        self.seek_for(offset, out.len())?;
+        self.file.get_mut().read_exact(out)
+    }
+
+    /// Prepares to read or write `len` bytes at `offset`. A seek also flushes what was appended.
+    fn seek_for(&mut self, offset: u64, len: usize) -> io::Result<()> {
+        if len > 0 && std::mem::replace(&mut self.position, offset + len as u64) != offset {
+            self.file.seek(SeekFrom::Start(offset))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_come_back_in_any_order_from_memory_and_from_a_file() {
+        for (piece_len, is_in_file) in [(10, false), (5000, true)] {
+            let piece = |index: usize| format!("{index:10}").repeat(piece_len / 10).into_bytes();
+            let mut spool = Spool::default();
+            for index in 0..2000 {
+                spool.append(&piece(index)).unwrap();
+                for earlier in
+                    [index / 2, index / 2 + 1, index].into_iter().filter(|&it| it <= index)
+                {
+                    let mut out = vec![0; piece_len];
+                    spool.read_at((earlier * piece_len) as u64, &mut out).unwrap();
+                    assert!(out == piece(earlier), "{earlier} of {index}");
+                }
+                spool.read_at(0, &mut [0; 3][..index % 4]).unwrap();
             }
-            _ => {
-                let start = offset.saturating_sub(self.in_file) as usize;
-                out.copy_from_slice(&self.memory[start..][..out.len()]);
-                Ok(())
-            }
+            assert_eq!(spool.len(), 2000 * piece_len as u64);
+            assert_eq!(spool.file.get_ref().is_rolled(), is_in_file);
         }
     }
 }

@@ -1,5 +1,9 @@
-//! The files in a folder or a zip that is not trusted. Nothing outside it is reached through them.
+//! The files in a folder or a zip.
+//!
+//! A `Tree` is not trusted, so nothing outside it is reached through its files. `input_files` lists
+//! the user's own folder of boards, and follows links.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::Read;
@@ -7,60 +11,27 @@ use std::path::{Path, PathBuf};
 
 use super::archive::{Archive, MemberKind, open_if_zip};
 use super::error::FileCause;
-use super::folder::is_hidden;
 use super::source::{Source, SourceOptions};
 use crate::app::diagnostic::Diagnostic;
 
-/// A zip within a tree is held in memory, if it is no larger than this.
+/// The size of the largest zip within a tree that is read. Such a zip is held in memory.
 const LARGEST_INNER_ZIP: u64 = 64 << 20;
-
-#[derive(Clone)]
-pub struct TreeFile {
-    /// Its place in the tree, with `/` between the parts. It never leads out.
-    pub path: String,
-    /// The name that messages give it.
-    pub name: String,
-    pub len: u64,
-    content: Content,
-}
-
-#[derive(Clone)]
-enum Content {
-    /// The path has no links in it, unless the user has named it.
-    OnDisk(PathBuf),
-    Zipped {
-        archive: Archive,
-        index: usize,
-        is_executable: bool,
-    },
-    /// It keeps the place of a folder that has no files.
-    EmptyFolder,
-    Refused(FileCause),
-}
-
-/// How far a link in a folder may lead.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LinkScope {
-    Tree,
-    /// No further than the top-level folder that it is in, since the others are other people's.
-    OwnFolder,
-}
 
 /// A folder or a zip.
 pub struct Tree<'a> {
     root: &'a Path,
-    /// A folder has none.
+    /// The zip, or `None` for a folder.
     zip: Option<Result<Archive, FileCause>>,
 }
 
 impl Tree<'_> {
-    /// Gives none for any other kind of file.
+    /// Returns the tree at `root`, or `None` for any other kind of file.
     pub fn at(root: &Path) -> Option<Tree<'_>> {
         let zip = if root.is_dir() { None } else { Some(open_if_zip(root)?) };
         Some(Tree { root, zip })
     }
 
-    /// The files in and below it, except hidden ones, in no particular order.
+    /// Returns all the files, except hidden ones, in no particular order.
     pub fn list(self, scope: LinkScope) -> Result<Vec<TreeFile>, Diagnostic> {
         let root = self.root;
         let failed = |cause: FileCause| Diagnostic::at_path(root, cause);
@@ -74,8 +45,41 @@ impl Tree<'_> {
     }
 }
 
+/// One file of a tree, which may be one that cannot be read.
+#[derive(Clone)]
+pub struct TreeFile {
+    /// The file's place in the tree, with `/` between the parts. It never leads out.
+    pub path: String,
+    /// The name that messages give the file.
+    pub name: String,
+    pub len: u64,
+    content: Content,
+}
+
+#[derive(Clone)]
+enum Content {
+    /// A path with no links in it, unless the user has named it.
+    OnDisk(PathBuf),
+    Zipped {
+        archive: Archive,
+        index: usize,
+        is_executable: bool,
+    },
+    /// A stand-in for a folder that has no files.
+    EmptyFolder,
+    Refused(FileCause),
+}
+
+/// How far a link in a folder may lead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LinkScope {
+    Tree,
+    /// No further than the top-level folder that it is in, since the others are other people's.
+    OwnFolder,
+}
+
 impl TreeFile {
-    /// A file that the user has named, and so trusts.
+    /// Returns a file that the user has named, and so trusts.
     pub fn named(path: &Path) -> TreeFile {
         TreeFile {
             path: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
@@ -97,7 +101,7 @@ impl TreeFile {
         matches!(self.content, Content::EmptyFolder)
     }
 
-    /// Opens it as text. Of a zip's entry, only `most` bytes are unpacked.
+    /// Opens the file as text. Of a zip's entry, only `most` bytes are unpacked.
     pub fn open(&self, options: SourceOptions<'_>, most: u64) -> Result<Source, Diagnostic> {
         if let Content::OnDisk(path) = &self.content {
             return Source::open(path, options);
@@ -106,7 +110,7 @@ impl TreeFile {
         Source::from_stored_bytes(&self.name, bytes, options)
     }
 
-    /// Reads up to `most` of its bytes, as they are.
+    /// Reads up to `most` of the file's bytes, as they are.
     pub fn read(&self, most: u64) -> Result<Vec<u8>, FileCause> {
         match &self.content {
             Content::OnDisk(path) => {
@@ -124,7 +128,7 @@ impl TreeFile {
         self.path.as_bytes().last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".zip"))
     }
 
-    /// The files in it, if it is named as a zip and is no workbook. They take its place in the tree.
+    /// Returns the files that take this one's place, if it is named as a zip and is no workbook.
     pub fn unzipped(&self) -> Option<Result<Vec<TreeFile>, FileCause>> {
         if !self.is_named_as_zip() {
             return None;
@@ -139,7 +143,7 @@ impl TreeFile {
         Some(archive.and_then(|archive| list_zip(&archive, &self.name)))
     }
 
-    /// Copies it to its place below `folder`. What cannot be read is left out.
+    /// Copies the file to its place below `folder`. What cannot be read is left out.
     pub fn copy_into(&self, folder: &Path) -> Result<(), FileCause> {
         let target = folder.join(&self.path);
         fs::create_dir_all(target.parent().unwrap_or(folder))?;
@@ -256,7 +260,7 @@ fn list_zip(archive: &Archive, name: &str) -> Result<Vec<TreeFile>, FileCause> {
     Ok(files)
 }
 
-/// A zip's path without the parts that are no names, and whether any of those led out of the zip.
+/// Returns a zip's path without the parts that are no names, and whether any of those led out.
 fn within_tree(path: String) -> (String, bool) {
     // On Windows, a colon makes a part a drive.
     let leads_out = |part: &str| part == ".." || (cfg!(windows) && part.contains(':'));
@@ -266,4 +270,119 @@ fn within_tree(path: String) -> (String, bool) {
     }
     let names: Vec<&str> = path.split('/').filter(is_name).collect();
     (names.join("/"), path.starts_with('/') || path.split('/').any(leads_out))
+}
+
+/// The extensions that make a file beside `1.in` that case's answer.
+const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "a"];
+
+/// True for a dot file, and for the `__MACOSX` that macOS adds to the zips that it makes.
+fn is_hidden(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
+}
+
+/// Compares runs of digits by their value, so that `p2` comes before `p10`.
+pub fn natural_order(one: &[u8], other: &[u8]) -> Ordering {
+    fn parts(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|part| match part[0] {
+            b'0'..=b'9' => {
+                let value = &part[part.iter().take_while(|&&digit| digit == b'0').count()..];
+                (b'0', value.len(), value)
+            }
+            // A folder's files stay together.
+            b'/' => (0, 0, part),
+            byte => (byte, 0, part),
+        })
+    }
+    parts(one).cmp(parts(other)).then_with(|| one.cmp(other))
+}
+
+/// Returns the files of boards that `path` stands for: itself, or those in and below a folder.
+/// `output` is left out, since an earlier run may have written it there.
+pub fn input_files(path: &Path, output: Option<&Path>) -> Result<Vec<PathBuf>, Diagnostic> {
+    if !path.is_dir() || path == "-" {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    add_files(path, &mut files)?;
+    if let Some(output) = output.and_then(|output| output.canonicalize().ok()) {
+        files.retain(|file| file.canonicalize().map_or(true, |file| file != output));
+    }
+    files.retain(|file| !is_answer_of_case(file));
+    if files.is_empty() {
+        return Err(Diagnostic::at_path(path, FileCause::EmptyFolder));
+    }
+    files.sort_by(|a, b| {
+        natural_order(a.as_os_str().as_encoded_bytes(), b.as_os_str().as_encoded_bytes())
+    });
+    Ok(files)
+}
+
+fn is_answer_of_case(file: &Path) -> bool {
+    file.extension().is_some_and(|found| ANSWER_EXTENSIONS.iter().any(|known| found == *known))
+        && file.with_extension("in").is_file()
+}
+
+fn add_files(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
+    let failed = |error: std::io::Error| Diagnostic::at_path(folder, error);
+    for entry in fs::read_dir(folder).map_err(failed)? {
+        let entry = entry.map_err(failed)?;
+        if is_hidden(entry.file_name().as_encoded_bytes()) {
+            continue;
+        }
+        if entry.file_type().map_err(failed)?.is_dir() {
+            add_files(&entry.path(), files)?;
+        } else if entry.path().is_file() {
+            files.push(entry.path());
+        } else {
+            // Opening a FIFO could wait for ever, and passing over it could lose boards.
+            return Err(Diagnostic::at_path(&entry.path(), FileCause::NotRegular));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_in_natural_order() {
+        let huge = format!("p{}", "9".repeat(40));
+        let names = [
+            "", "2", "10", "p", "p/z", "p-1", "p0", "p02", "p2", "p2a", "p02b", "p10", &huge, "pa",
+        ];
+        for (i, one) in names.iter().enumerate() {
+            for (j, other) in names.iter().enumerate() {
+                assert_eq!(
+                    natural_order(one.as_bytes(), other.as_bytes()),
+                    i.cmp(&j),
+                    "{one} {other}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_path_in_a_zip_never_leads_out() {
+        for (path, within, leads_out) in [
+            ("a/..b", "a/..b", false),
+            ("./a//b/", "a/b", false),
+            ("/a", "a", true),
+            ("a/../../b", "a/b", true),
+        ] {
+            assert_eq!(within_tree(path.to_owned()), (within.to_owned(), leads_out));
+        }
+    }
+
+    #[test]
+    fn a_folder_of_boards_is_listed_without_answers_hidden_files_and_the_output() {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = |name| folder.path().join(name);
+        fs::create_dir(path("more")).unwrap();
+        for name in ["10.in", "2.in", "2.ans", "3.out", ".hidden", "result", "more/1"] {
+            fs::write(path(name), "").unwrap();
+        }
+        let files = input_files(folder.path(), Some(&path("result"))).unwrap();
+        assert_eq!(files, ["2.in", "3.out", "10.in", "more/1"].map(path));
+    }
 }

@@ -7,16 +7,15 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::cleanup::Group;
-use super::failure::RunFailure;
-use super::{MOST_OUTPUT, Ran};
+use super::{MOST_OUTPUT, Ran, RunFailure};
+use crate::app::io::cleanup::ProcessGroup;
 use crate::syntax::text;
 
-/// Any pipe takes this many bytes without a reader.
+/// The number of bytes that any pipe takes without a reader.
 const FITS_IN_PIPE: usize = 4096;
-/// This much of the end of standard error is kept, to say why a program crashed.
+/// The number of bytes kept from the end of standard error, to say why a program crashed.
 const KEPT_ERRORS: usize = 4096;
-/// A child that the program leaves behind keeps its pipes open, so its end is looked for this often.
+/// The time between looks for the program's end. A child that it leaves behind keeps its pipes open.
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
 pub fn run(
@@ -29,12 +28,12 @@ pub fn run(
     let ((output, stdout), (errors, stderr)) = (io::pipe()?, io::pipe()?);
     let spawn = |words: &[&str]| {
         let mut process = Command::new(words[0]);
-        process.args(&words[1..]).stdin(filled_with(input)?);
+        process.args(&words[1..]).stdin(stdin_holding(input)?);
         process.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         if let Some(folder) = folder {
             process.current_dir(folder);
         }
-        Group::spawn(&mut process)
+        ProcessGroup::spawn(&mut process)
     };
     // What cannot be started directly is left to the shell, which knows what to do or to say.
     let direct = plain_words(command).and_then(|words| spawn(&words).ok());
@@ -69,13 +68,13 @@ pub fn run(
     let failure = match limit {
         _ if has_flooded(&streams) => Some(RunFailure::Flooded { mebibytes: MOST_OUTPUT >> 20 }),
         Some(limit) if !has_ended => Some(RunFailure::TimedOut(limit)),
-        _ => crash(status, &streams[1].bytes),
+        _ => failure_of(status, &streams[1].bytes),
     };
     let [Stream { bytes: output, .. }, _] = streams;
     Ok(Ran { output, failure, time })
 }
 
-/// The command's words, if all that the shell would do is start the file that the first one names.
+/// Returns the command's words, if the shell would only start the file that the first one names.
 /// Starting the shell takes as long as a small program's whole run.
 fn plain_words(command: &str) -> Option<Vec<&str>> {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" /._-".contains(&byte);
@@ -83,7 +82,7 @@ fn plain_words(command: &str) -> Option<Vec<&str>> {
     if command.bytes().all(is_plain) && words.first()?.contains('/') { Some(words) } else { None }
 }
 
-fn filled_with(input: &[u8]) -> io::Result<Stdio> {
+fn stdin_holding(input: &[u8]) -> io::Result<Stdio> {
     if input.len() <= FITS_IN_PIPE {
         let (reader, mut writer) = io::pipe()?;
         writer.write_all(input)?;
@@ -95,25 +94,25 @@ fn filled_with(input: &[u8]) -> io::Result<Stdio> {
     Ok(file.into())
 }
 
-fn crash(status: ExitStatus, errors: &[u8]) -> Option<RunFailure> {
-    let last_line = errors.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let last_words = if last_line.is_empty() { None } else { Some(text::excerpt(last_line)) };
+fn failure_of(status: ExitStatus, errors: &[u8]) -> Option<RunFailure> {
+    let line = errors.trim_ascii().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let last_line = if line.is_empty() { None } else { Some(text::excerpt(line)) };
     match (status.code(), status.signal()) {
         (Some(0), _) => None,
-        (Some(code), _) => Some(RunFailure::Exited { code, last_words }),
+        (Some(code), _) => Some(RunFailure::Exited { code, last_line }),
         (None, signal) => Some(RunFailure::Killed { signal: signal.unwrap_or(0) }),
     }
 }
 
 /// Standard output or standard error.
 struct Stream {
-    /// It is dropped at its end.
+    /// The pipe, until its end has been read.
     pipe: Option<PipeReader>,
     bytes: Vec<u8>,
 }
 
 /// Waits for either stream, reads once from each that is ready, and tells whether any was.
-fn read_ready(streams: &mut [Stream; 2], patience: Duration) -> io::Result<bool> {
+fn read_ready(streams: &mut [Stream; 2], timeout: Duration) -> io::Result<bool> {
     let mut watched = streams.each_ref().map(|stream| libc::pollfd {
         // `poll` passes over a negative descriptor.
         fd: stream.pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd),
@@ -121,7 +120,7 @@ fn read_ready(streams: &mut [Stream; 2], patience: Duration) -> io::Result<bool>
         revents: 0,
     });
     // SAFETY: the pointer and the length are those of `watched`, which outlives the call.
-    let ready = unsafe { libc::poll(watched.as_mut_ptr(), 2, patience.as_millis() as libc::c_int) };
+    let ready = unsafe { libc::poll(watched.as_mut_ptr(), 2, timeout.as_millis() as libc::c_int) };
     let mut buffer = [0; 32 << 10];
     for (stream, watched) in streams.iter_mut().zip(watched) {
         let Some(pipe) = stream.pipe.as_mut().filter(|_| watched.revents != 0) else { continue };

@@ -15,7 +15,7 @@ use super::sheet::{Place, Sheet, check_size, truth_value, write_number};
 use crate::app::io::archive::Archive;
 use crate::app::io::error::WorkbookError;
 
-/// A spreadsheet's row has at most this many cells.
+/// The most cells that a spreadsheet's row has.
 const MOST_COLUMNS: u32 = 16_384;
 
 pub fn read_sheets(archive: &Archive) -> Result<Vec<Sheet>, WorkbookError> {
@@ -34,7 +34,7 @@ struct Content<R> {
 /// A cell that is not empty, and the columns that it fills.
 struct Run {
     columns: std::ops::Range<u32>,
-    /// A formula that has no saved value has none.
+    /// The text, or `None` for a formula that has no saved value.
     text: Option<String>,
 }
 
@@ -59,7 +59,7 @@ impl<R: BufRead> Content<R> {
                 {
                     hiding_styles.extend(style.take());
                 }
-                // It holds copies of other files' cells, as tables without a name.
+                // This element holds copies of other files' cells, as tables without a name.
                 "table:dde-links" => self.skip(&tag)?,
                 "table:table" => {
                     let name = attribute(&tag, "table:name")?.unwrap_or_default();
@@ -189,7 +189,7 @@ fn add_row(sheet: &mut Sheet, row: u32, runs: &[Run]) -> Result<(), WorkbookErro
     Ok(())
 }
 
-/// A cell's value wins over what is shown of it, which may be rounded.
+/// Returns a cell's text. Its value wins over what is shown of it, which may be rounded.
 fn cell_text(
     cell: &BytesStart<'_>,
     shown: Option<String>,
@@ -240,7 +240,7 @@ fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<Option<String>, Workboo
     Ok(Some(value.into_owned()))
 }
 
-/// A count of repeats, which is 1 unless it is given.
+/// Returns a count of repeats, which is 1 unless it is given.
 fn count(tag: &BytesStart<'_>, name: &str) -> Result<u32, WorkbookError> {
     let Some(text) = attribute(tag, name)? else { return Ok(1) };
     let count: std::num::NonZeroU32 = text.parse().map_err(WorkbookError::damaged)?;

@@ -1,12 +1,13 @@
-//! The filled cells of a sheet, as text.
+//! The filled cells of a sheet, and the CSV that the readers take, with a record for each row.
 
 use std::fmt::Write;
 
 use crate::app::io::error::WorkbookError;
+use crate::syntax::text;
 
-/// All the cells of a workbook may take this much memory, and so may one sheet as a table.
-pub const MOST_CELL_BYTES: usize = 256 << 20;
-/// It stands for the value of a formula that no spreadsheet has worked out yet.
+/// The most memory that all the cells of a workbook may take, or one sheet as a table.
+const MOST_CELL_BYTES: usize = 256 << 20;
+/// The stand-in for the value of a formula that no spreadsheet has worked out yet.
 const UNSAVED_VALUE: &str = "#N/A";
 
 pub struct Sheet {
@@ -14,7 +15,7 @@ pub struct Sheet {
     pub is_hidden: bool,
     /// The rows in which a formula has no saved value, in order.
     pub rows_with_unsaved_formulas: Vec<u32>,
-    /// They are in reading order, and each text follows the one before.
+    /// The cells in reading order. In `texts`, each one's text follows the one before.
     cells: Vec<StoredCell>,
     texts: String,
     /// The memory that the workbook's earlier sheets take.
@@ -34,7 +35,7 @@ struct StoredCell {
 }
 
 impl Sheet {
-    /// An empty sheet, which shares the limit on memory with those before it.
+    /// Makes an empty sheet, which shares the limit on memory with those before it.
     pub fn after(earlier: &[Sheet], name: String, is_hidden: bool) -> Sheet {
         Sheet {
             name,
@@ -92,8 +93,8 @@ pub fn check_size(bytes: usize) -> Result<(), WorkbookError> {
     Ok(())
 }
 
-/// Spreadsheets keep 15 digits. A longer number is written in scientific notation, so that its
-/// last digits, which may have been made up, never pass for tiles.
+/// Appends a number. Spreadsheets keep 15 digits, so a longer one is written in scientific
+/// notation: its last digits, which may have been made up, must never pass for tiles.
 pub fn write_number(number: f64, out: &mut String) {
     let written = if number == 0.0 {
         write!(out, "0")
@@ -109,4 +110,102 @@ pub fn write_number(number: f64, out: &mut String) {
 
 pub fn truth_value(value: bool) -> &'static str {
     if value { "TRUE" } else { "FALSE" }
+}
+
+/// A sheet as CSV.
+pub struct Table {
+    pub bytes: Vec<u8>,
+    pub rows: SheetRows,
+}
+
+/// What the lines of a table's text were in its sheet. The default is for any other text.
+#[derive(Clone, Debug, Default)]
+pub struct SheetRows {
+    /// The lines that go on with a cell of the line above, in order.
+    continued_lines: Vec<u64>,
+    /// The rows in which a formula has no saved value, counted from 0.
+    rows_with_unsaved_formulas: Vec<u32>,
+}
+
+impl SheetRows {
+    /// Returns the number of the row that a line belongs to. Both count from 1.
+    pub fn row_of(&self, line: u64) -> u64 {
+        line - self.continued_lines.partition_point(|&continued| continued <= line) as u64
+    }
+
+    pub fn has_unsaved_formula(&self, line: u64) -> bool {
+        let row = self.row_of(line);
+        self.rows_with_unsaved_formulas.binary_search_by_key(&row, |&it| u64::from(it) + 1).is_ok()
+    }
+}
+
+impl Table {
+    pub(super) fn of(sheet: &Sheet) -> Result<Table, WorkbookError> {
+        Table::of_start(sheet, usize::MAX)
+    }
+
+    /// Returns the table up to the row in which it reaches `enough` bytes.
+    pub(super) fn of_start(sheet: &Sheet, enough: usize) -> Result<Table, WorkbookError> {
+        let columns = || sheet.cells().map(|(place, _)| place.column);
+        let first_column = columns().min().unwrap_or(0);
+        let last_column = columns().max().unwrap_or(0);
+        // One column is most often a text file that was pasted in, and reads best as that file.
+        let is_text = first_column == last_column
+            && !sheet.cells().any(|(_, text)| text.contains(['\n', '\r']));
+
+        let rows_with_unsaved_formulas = sheet.rows_with_unsaved_formulas.clone();
+        let rows = SheetRows { continued_lines: Vec::new(), rows_with_unsaved_formulas };
+        let mut table = Table { bytes: Vec::new(), rows };
+        let mut at = Place { row: 0, column: first_column };
+        let mut cells = sheet.cells().peekable();
+        while let Some((place, text)) = cells.next() {
+            table.repeat(b'\n', place.row - at.row)?;
+            table.repeat(b',', place.column - at.column)?;
+            if is_text {
+                table.bytes.extend_from_slice(text.as_bytes());
+            } else {
+                table.add_field(text, place.row)?;
+            }
+            at = place;
+            if cells.peek().is_some_and(|(next, _)| next.row == place.row) {
+                continue;
+            }
+            // An empty last cell may be the blank, but a label between grids must stand alone.
+            let is_label = place.column == first_column && text.ends_with(':');
+            if !is_label {
+                table.repeat(b',', last_column - place.column)?;
+            }
+            at.column = first_column;
+            if table.bytes.len() >= enough {
+                break;
+            }
+        }
+        table.repeat(b'\n', u32::from(!sheet.is_empty()))?;
+        Ok(table)
+    }
+
+    fn repeat(&mut self, byte: u8, times: u32) -> Result<(), WorkbookError> {
+        let len = self.bytes.len().saturating_add(times as usize);
+        check_size(len)?;
+        self.bytes.resize(len, byte);
+        Ok(())
+    }
+
+    /// Appends a field, quoted if it holds any usual delimiter, so that only commas look like one.
+    fn add_field(&mut self, field: &str, row: u32) -> Result<(), WorkbookError> {
+        if !field.contains([',', ';', '|', '\t', '"', '\n', '\r']) {
+            self.bytes.extend_from_slice(field.as_bytes());
+            return Ok(());
+        }
+        self.bytes.push(b'"');
+        self.bytes.extend_from_slice(field.replace('"', "\"\"").as_bytes());
+        self.bytes.push(b'"');
+
+        let continued = &mut self.rows.continued_lines;
+        let line_ends = text::count_line_ends(field.as_bytes());
+        check_size((continued.len() + line_ends as usize).saturating_mul(size_of::<u64>()))?;
+        let line = u64::from(row) + 1 + continued.len() as u64;
+        continued.extend(line + 1..=line + line_ends);
+        Ok(())
+    }
 }

@@ -8,7 +8,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use super::sheet::{Place, Sheet, truth_value, write_number};
 use crate::app::io::error::WorkbookError;
 
-/// Cells are taken one by one, so the range that a sheet declares costs nothing.
+/// Reads the worksheets cell by cell, so the range that a sheet declares costs nothing.
 pub fn read_sheets(zip: impl Read + Seek) -> Result<Vec<Sheet>, WorkbookError> {
     let mut workbook = Xlsx::new(zip).map_err(WorkbookError::damaged)?;
     let mut sheets = Vec::new();
