@@ -2,7 +2,7 @@
 
 use crate::syntax::text;
 
-/// Tells whether a spreadsheet would take this cell for a formula. The first characters are those
+/// True if a spreadsheet would take this cell for a formula. The first characters are those
 /// that OWASP lists for CSV injection.
 #[inline]
 pub fn needs_mark(cell: &[u8]) -> bool {
@@ -16,12 +16,12 @@ pub fn needs_mark(cell: &[u8]) -> bool {
     }
 }
 
-/// Tells whether this cell is a formula with a `'` before it.
+/// True if this cell is a formula with a `'` before it.
 pub fn has_mark(cell: &[u8]) -> bool {
     matches!(cell, [b'\'', rest @ ..] if needs_mark(rest))
 }
 
-/// Tells whether this is a number as programs and spreadsheets write one in any language.
+/// True if this is a number as programs and spreadsheets write one in any language.
 fn is_unsigned_number(text: &[u8]) -> bool {
     const NAMED: [&[u8]; 3] = [b"inf", b"infinity", b"nan"];
     if matches!(text, [b'+' | b'-', ..]) {
@@ -47,6 +47,27 @@ fn is_written_with(text: &[u8], decimal_mark: u8, group_mark: u8) -> bool {
         [_, rest @ ..] => {
             let starts_with_digit = rest.first().is_some_and(u8::is_ascii_digit);
             is_whole && starts_with_digit && !rest.contains(&b'.') && text::number(rest).is_some()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_formula_needs_the_mark() {
+        for cell in ["=A1", "@a", "\ta", "＝1", "-1+2", "--1", "+a", "-1,23,4", "-1,5.2.1"] {
+            assert!(needs_mark(cell.as_bytes()), "{cell}");
+            assert!(has_mark(format!("'{cell}").as_bytes()), "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_signed_number_or_plain_text_needs_none() {
+        for cell in ["", "-", "a=1", "-1", "+1.5e3", "-Inf", "-1,234.5", "-1.234,5", "-2,5%"] {
+            assert!(!needs_mark(cell.as_bytes()), "{cell}");
+            assert!(!has_mark(format!("'{cell}").as_bytes()), "{cell}");
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The result columns of a row.
 
-use super::estimates::{manhattan, misplaced};
 use super::format::OutputKind;
 use super::rows::{Cell, RowWriter, WriteError};
-use crate::puzzle::board::{Board, Notation};
+use crate::puzzle::board::{Board, MAX_CELLS, Notation};
 use crate::puzzle::engine::{Detail, EffortLevel, Outcome, Status};
 
 /// A column that is written beside the moves on request.
@@ -27,13 +26,13 @@ pub struct ResultOptions {
     pub notation: Notation,
     /// What to write for an unsolvable board, in place of the usual text.
     pub unsolvable: Option<String>,
-    /// Malformed rows are written too.
+    /// True if malformed rows are written too.
     pub keep_going: bool,
-    /// Large boards get short paths, found with this effort, and each row says what is proven.
+    /// The effort with which large boards get short paths. Each row then says what is proven.
     pub approximate: Option<EffortLevel>,
-    /// Text that looks like a formula gets no mark.
+    /// True if text that looks like a formula gets no mark.
     pub verbatim: bool,
-    /// The rows go to a terminal, so their control characters are escaped.
+    /// True if the rows go to a terminal, so their control characters are escaped.
     pub is_for_terminal: bool,
 }
 
@@ -44,6 +43,7 @@ enum Column {
     Error,
 }
 
+/// A writer of the results that end each row.
 pub struct ResultWriter<'a> {
     pub rows: RowWriter,
     options: &'a ResultOptions,
@@ -86,14 +86,14 @@ impl<'a> ResultWriter<'a> {
         ResultWriter { file: name.to_owned(), ..self }
     }
 
-    /// Whether a column can only be written by `write_towards`, and differs among boards that are
+    /// True if a column can only be written by `write_towards`, and differs among boards that are
     /// equally far from the goal.
     pub fn has_estimates(&self) -> bool {
         let estimates = [Extra::Manhattan, Extra::Misplaced].map(Column::Extra);
         self.columns.iter().any(|column| estimates.contains(column))
     }
 
-    /// What a search must find out for these columns.
+    /// Returns what a search must find out for these columns.
     pub fn detail(&self) -> Detail {
         let needs = |column: &Column| match column {
             Column::Extra(Extra::Path) => Detail::Path,
@@ -105,7 +105,7 @@ impl<'a> ResultWriter<'a> {
     }
 
     /// Ends the row of a board that was read. The board itself matters only to columns of moves.
-    /// There must be no column of estimates.
+    /// No column may be one of estimates.
     pub fn write(&self, board: &Board, outcome: &Outcome, out: &mut Vec<u8>) {
         debug_assert!(!self.has_estimates());
         self.write_towards(board, board, outcome, out);
@@ -220,6 +220,27 @@ impl Column {
             Column::Error => "error",
         }
     }
+}
+
+/// Sums the tiles' distances from their goal cells. The blank does not count.
+fn manhattan(board: &Board, goal: &Board) -> usize {
+    let mut homes = [0; MAX_CELLS];
+    for (cell, &tile) in goal.cells().iter().enumerate() {
+        homes[usize::from(tile)] = cell as u8;
+    }
+    let mut sum = 0;
+    for (cell, &tile) in board.cells().iter().enumerate() {
+        if tile != 0 {
+            sum += board.shape().distance(cell, homes[usize::from(tile)].into());
+        }
+    }
+    sum
+}
+
+/// Counts the tiles that are not on their goal cells. The blank does not count.
+fn misplaced(board: &Board, goal: &Board) -> usize {
+    let pairs = board.cells().iter().zip(goal.cells());
+    pairs.filter(|&(&tile, &wanted)| tile != 0 && tile != wanted).count()
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
-//! One output row: the input's own fields, then the results.
+//! One output row: the input's own fields, then the results, each quoted as its format needs.
 
 use std::collections::BTreeSet;
 
 use super::format::OutputKind;
-use super::quoting::Quoting;
 use crate::app::diagnostic::Message;
+use crate::app::formula;
 use crate::app::read::records::{FieldKind, Fields};
 use crate::syntax::text;
 
@@ -25,11 +25,11 @@ pub enum Cell<'a> {
     Missing,
     Number(i128),
     Decimal(&'a str),
-    /// It must be UTF-8.
+    /// Text, which must be UTF-8.
     Text(&'a [u8]),
 }
 
-/// Rows are appended to the workers' own buffers, with no writer state between them.
+/// A writer that appends rows to the workers' own buffers, and keeps no state between them.
 #[derive(Clone, Debug)]
 pub struct RowWriter {
     /// The format of one row, which for a JSON array is that of JSON Lines.
@@ -44,7 +44,7 @@ pub struct RowWriter {
 }
 
 impl RowWriter {
-    /// A result whose name is taken becomes `NAME_2`, and so does a repeated JSON key.
+    /// Makes a writer. A result whose name is taken becomes `NAME_2`, as does a repeated JSON key.
     pub fn new(
         kind: OutputKind,
         verbatim: bool,
@@ -112,7 +112,7 @@ impl RowWriter {
         }
     }
 
-    /// The key of a JSON field that the rows which detection saw do not have.
+    /// Returns the key of a JSON field that the rows which detection saw do not have.
     #[inline]
     fn late_key<'a>(&self, fields: &'a Fields, column: usize) -> Option<&'a [u8]> {
         let late = column.checked_sub(self.input_columns)?;
@@ -238,6 +238,113 @@ impl Message for WriteError {
             WriteError::NotUtf8(None) => format!("{self}; {ENCODING}"),
             WriteError::FieldWithoutColumn(_) => format!("{self}; --to jsonl keeps such fields"),
             WriteError::FieldClashes(_) => self.to_string(),
+        }
+    }
+}
+
+/// The rules for a field of CSV or TSV, which no spreadsheet will run as a formula.
+///
+/// The `csv` crate decides what needs quotes and escapes it. Its stateless core serves here,
+/// because every worker appends rows to a buffer of its own.
+#[derive(Clone, Debug)]
+struct Quoting {
+    rules: csv_core::Writer,
+    /// True if text that looks like a formula is left as it is.
+    verbatim: bool,
+}
+
+impl Quoting {
+    fn new(delimiter: u8, verbatim: bool) -> Quoting {
+        Quoting { rules: csv_core::WriterBuilder::new().delimiter(delimiter).build(), verbatim }
+    }
+
+    /// Returns a whole record, with its line end.
+    fn record(&self, fields: &[Vec<u8>]) -> Vec<u8> {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.rules.get_delimiter())
+            .buffer_capacity(256)
+            .from_writer(Vec::new());
+        let marked = fields.iter().map(|field| [self.formula_mark(field), field].concat());
+        writer.write_record(marked).expect("memory takes any write");
+        writer.into_inner().expect("memory takes any write")
+    }
+
+    #[inline]
+    fn write_field(&self, text: &[u8], out: &mut Vec<u8>) {
+        let mark = self.formula_mark(text);
+        if !self.rules.should_quote(text) {
+            out.extend(mark.first());
+            out.extend_from_slice(text);
+            return;
+        }
+        let quote = self.rules.get_quote();
+        out.push(quote);
+        out.extend(mark.first());
+        let start = out.len();
+        // At worst every byte is a quote, and is doubled.
+        out.resize(start + 2 * text.len(), 0);
+        let (_, _, written) = csv_core::quote(text, &mut out[start..], quote, quote, true);
+        out.truncate(start + written);
+        out.push(quote);
+    }
+
+    #[inline]
+    fn formula_mark(&self, text: &[u8]) -> &'static [u8] {
+        if !self.verbatim && formula::needs_mark(text) { b"'" } else { b"" }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn field(text: &str, delimiter: u8, verbatim: bool) -> String {
+        let mut out = Vec::new();
+        Quoting::new(delimiter, verbatim).write_field(text.as_bytes(), &mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn a_field_is_quoted_only_where_its_format_needs_it() {
+        for (text, csv, tsv) in [
+            ("", "", ""),
+            ("a,b", "\"a,b\"", "a,b"),
+            ("a\tb", "a\tb", "\"a\tb\""),
+            ("a\rb", "\"a\rb\"", "\"a\rb\""),
+            ("\"\"", "\"\"\"\"\"\"", "\"\"\"\"\"\""),
+        ] {
+            assert_eq!([field(text, b',', false), field(text, b'\t', false)], [csv, tsv]);
+        }
+    }
+
+    #[test]
+    fn the_formula_mark_goes_inside_the_quotes() {
+        assert_eq!(field("=A1", b',', false), "'=A1");
+        assert_eq!(field("=F(1,2)", b',', false), "\"'=F(1,2)\"");
+        assert_eq!(field("=F(1,2)", b',', true), "\"=F(1,2)\"");
+    }
+
+    #[test]
+    fn a_result_never_takes_the_name_of_an_input_column() {
+        let inputs = ["moves", "moves_2", "=a", "=a"].map(|name| name.as_bytes().to_vec());
+        let writer = RowWriter::new(OutputKind::Csv, false, &inputs, &["moves"]).unwrap();
+        assert_eq!(writer.header(), b"moves,moves_2,'=a,'=a,moves_3\n");
+    }
+
+    #[test]
+    fn cells_are_written_as_each_format_has_them() {
+        for (kind, expected) in [
+            (OutputKind::Csv, ",4294967296,\"\"\"\"\n"),
+            (OutputKind::Jsonl, "{\"a\":null,\"b\":4294967296,\"c\":\"\\\"\"}\n"),
+        ] {
+            let writer = RowWriter::new(kind, false, &[], &["a", "b", "c"]).unwrap();
+            let mut out = Vec::new();
+            let cells = [Cell::Missing, Cell::Number(1 << 32), Cell::Text(b"\"")];
+            for (index, cell) in cells.into_iter().enumerate() {
+                writer.write_result(index, cell, &mut out);
+            }
+            writer.end_row(&mut out);
+            assert_eq!(out, expected.as_bytes());
         }
     }
 }

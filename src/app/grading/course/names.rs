@@ -1,9 +1,9 @@
 //! Whose file it is, by the name that the course site gave it.
 
-/// Moodle puts this between the student and the kind of submission.
+/// The text that Moodle puts between the student and the kind of submission.
 const MOODLE_MARKER: &str = "_assignsubmission_";
 
-/// Canvas numbers seven uploads of one name, and gives each later one a UUID instead.
+/// The first upload of one name to which Canvas gives a UUID in place of a number.
 const FIRST_UNNUMBERED_UPLOAD: u32 = 8;
 const UUID_SUFFIX: &str = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 
@@ -81,7 +81,7 @@ fn without_late(text: &str) -> &str {
     text.strip_prefix("LATE_").unwrap_or(text)
 }
 
-/// Canvas drops spaces and punctuation from a name. Hyphens do no harm, so they pass.
+/// True if a name has no spaces or punctuation, which Canvas drops. A hyphen does no harm.
 fn is_canvas_name(name: &str) -> bool {
     let is_kept = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_' || c == '-';
     name.chars().all(is_kept) && !name.contains(MOODLE_MARKER)
@@ -108,7 +108,7 @@ pub fn without_upload_number(original: &str) -> (String, u32) {
     }
 }
 
-/// Canvas takes `.tar.gz` as one extension, but not the `.2.py` of `v1.2.py`.
+/// Finds the extension. Canvas takes `.tar.gz` as one, but not the `.2.py` of `v1.2.py`.
 fn extension_start(name: &str) -> usize {
     let mut start = name.len();
     while let Some((before, part)) = name[..start].rsplit_once('.') {

@@ -1,12 +1,16 @@
 //! Fills points into Canvas's gradebook export or Moodle's grading worksheet.
+//!
+//! The file is read as a `Table` that knows where each cell lies. Its `Site` finds the students and
+//! the grade column, and the copy differs from the file in those cells alone.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::error::{RosterCause, RosterError};
-use super::names::Owner;
-use super::sites::Site;
-use super::table::Table;
+use csv_core::ReadFieldResult;
+use thiserror::Error;
+
+use super::names::{Owner, is_digits};
+use crate::syntax::text::BOM;
 
 /// What one student earned.
 #[derive(Clone, Copy, Debug)]
@@ -132,7 +136,7 @@ fn share_a_word(one: &str, other: &str) -> bool {
     })
 }
 
-/// Spreadsheets save tab-separated text as UTF-16. Valid text survives the round trip exactly.
+/// The encoding in which spreadsheets save tab-separated text. Valid text survives a round trip.
 #[derive(Clone, Copy, Debug)]
 enum Utf16 {
     LittleEndian,
@@ -168,6 +172,359 @@ impl Utf16 {
             Utf16::BigEndian => u16::to_be_bytes,
         };
         text.encode_utf16().flat_map(to_bytes).collect()
+    }
+}
+
+/// A fault in a roster, and the line it is on, counted from 1.
+#[derive(Debug, Error, PartialEq, Eq)]
+#[error("line {line}: {cause}")]
+pub struct RosterError {
+    pub line: u64,
+    pub cause: RosterCause,
+}
+
+/// What is wrong with a roster, or with the choice of its grade column.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum RosterCause {
+    #[error("the roster is empty")]
+    Empty,
+    #[error("this is a spreadsheet or an archive; the roster is the site's CSV file")]
+    Archive,
+    #[error("the text is not valid UTF-16")]
+    BrokenUtf16,
+    #[error("this is neither Canvas's gradebook export nor Moodle's grading worksheet")]
+    UnknownSite,
+    #[error("a quote opens here and never closes")]
+    UnclosedQuote,
+    #[error("text follows the closing quote of a cell")]
+    TextAfterQuote,
+    #[error("the header has {expected} cells, but this row has {found}")]
+    CellCount { expected: usize, found: usize },
+    #[error("{0:?} is not a student's id")]
+    BadId(String),
+    #[error("no column is named {wanted:?}; the columns are {}", list(.columns))]
+    NoSuchColumn { wanted: String, columns: Vec<String> },
+    #[error("several columns match {wanted:?}: {}", list(.columns))]
+    SeveralColumns { wanted: String, columns: Vec<String> },
+    #[error("column {0:?} identifies the students, so it cannot take grades")]
+    IdentityColumn(String),
+    #[error("the site does not import an assignment's grades from column {0:?}")]
+    ReadOnlyColumn(String),
+    #[error("the assignment is graded on a scale, so Moodle would ignore points")]
+    GradedOnScale,
+}
+
+impl RosterCause {
+    fn at(self, line: u64) -> RosterError {
+        RosterError { line, cause: self }
+    }
+}
+
+fn list(columns: &[String]) -> String {
+    let quoted: Vec<String> = columns.iter().map(|column| format!("{column:?}")).collect();
+    quoted.join(", ")
+}
+
+/// The titles of the other columns that identify a student. Canvas does not translate them.
+const CANVAS_IDENTITY_TITLES: [&str; 5] =
+    ["SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"];
+
+/// The words in a title that keep Canvas from taking the column for an assignment.
+const CANVAS_TOTAL_TITLES: [&str; 8] = [
+    "Current Points",
+    "Current Score",
+    "Current Grade",
+    "Final Points",
+    "Final Score",
+    "Final Grade",
+    "Override Score",
+    "Override Grade",
+];
+
+/// The columns that Moodle needs: the identifier, the grade and the time of its last change.
+const MOODLE_FEWEST_COLUMNS: usize = 3;
+
+/// The site that a roster comes from, which decides where its students and grades are.
+#[derive(Clone, Copy, Debug)]
+enum Site {
+    /// The name fills the one or two columns before the id.
+    Canvas {
+        id_column: usize,
+    },
+    Moodle,
+}
+
+impl Site {
+    fn of(table: &Table) -> Result<Site, RosterError> {
+        let titles: Vec<&str> = table.header.texts().collect();
+        let starts_with_participant =
+            table.rows.first().is_some_and(|row| split_participant(row.text(0)).is_some());
+        match titles[..] {
+            ["Student", "ID", ..] => Ok(Site::Canvas { id_column: 1 }),
+            ["LastName", "FirstName", "ID", ..] => Ok(Site::Canvas { id_column: 2 }),
+            ["Identifier", _, ..] => Ok(Site::Moodle),
+            _ if starts_with_participant && titles.len() >= MOODLE_FEWEST_COLUMNS => {
+                Ok(Site::Moodle)
+            }
+            _ => Err(RosterCause::UnknownSite.at(table.header.line)),
+        }
+    }
+
+    /// Returns the student of a row, or `None` for a row about the assignments.
+    fn student(self, table: &Table, row: &Row) -> Result<Option<Owner>, RosterCause> {
+        if let Site::Canvas { id_column } = self {
+            let is_nameless = row.texts().take(id_column + 1).all(str::is_empty);
+            if is_nameless || is_points_possible(row, id_column) {
+                return Ok(None);
+            }
+        }
+        let (expected, found) = (table.header.cells.len(), row.cells.len());
+        if found != expected {
+            return Err(RosterCause::CellCount { expected, found });
+        }
+        match self {
+            Site::Canvas { id_column } => canvas_student(row, id_column).map(Some),
+            Site::Moodle => moodle_student(table, row).map(Some),
+        }
+    }
+
+    /// Finds the column that `wanted` names, if the site would import points from it.
+    fn grade_column(self, table: &Table, wanted: &str) -> Result<usize, RosterCause> {
+        let column = self.find_column(&table.header, wanted.trim())?;
+        let title = table.header.text(column);
+        let (is_identity, is_read_only) = match self {
+            Site::Canvas { id_column } => (
+                column <= id_column || CANVAS_IDENTITY_TITLES.contains(&title),
+                is_read_only_in_canvas(table, id_column, column),
+            ),
+            Site::Moodle if table.header.text(column + 1) == "Scale" => {
+                return Err(RosterCause::GradedOnScale);
+            }
+            Site::Moodle => {
+                (column <= moodle_name_column(table), is_read_only_in_moodle(table, column))
+            }
+        };
+        if is_identity {
+            return Err(RosterCause::IdentityColumn(title.to_owned()));
+        }
+        if is_read_only {
+            return Err(RosterCause::ReadOnlyColumn(title.to_owned()));
+        }
+        Ok(column)
+    }
+
+    fn find_column(self, header: &Row, wanted: &str) -> Result<usize, RosterCause> {
+        let matching = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..header.cells.len()).filter(|&column| matches(header.text(column))).collect()
+        };
+        let lowercase = wanted.to_lowercase();
+        let mut found = matching(&|title| title == wanted);
+        if found.is_empty() {
+            found = matching(&|title| title.to_lowercase() == lowercase);
+        }
+        if found.is_empty() && matches!(self, Site::Canvas { .. }) {
+            found = matching(&|title| without_assignment_id(title).to_lowercase() == lowercase);
+        }
+        let wanted = wanted.to_owned();
+        match found[..] {
+            [column] => Ok(column),
+            [] => {
+                let columns = header.texts().map(str::to_owned).collect();
+                Err(RosterCause::NoSuchColumn { wanted, columns })
+            }
+            _ => {
+                let columns = found.iter().map(|&column| header.text(column).to_owned()).collect();
+                Err(RosterCause::SeveralColumns { wanted, columns })
+            }
+        }
+    }
+}
+
+fn is_points_possible(row: &Row, id_column: usize) -> bool {
+    row.text(0).contains("Points Possible") && row.text(id_column).is_empty()
+}
+
+fn canvas_student(row: &Row, id_column: usize) -> Result<Owner, RosterCause> {
+    // Canvas accepts a row without an id, which it matches by other columns.
+    let id = row.text(id_column);
+    if !id.is_empty() && !is_digits(id) {
+        return Err(RosterCause::BadId(id.to_owned()));
+    }
+    let names: Vec<&str> = row.texts().take(id_column).filter(|name| !name.is_empty()).collect();
+    Ok(Owner::new(&names.join(", "), id))
+}
+
+fn without_assignment_id(title: &str) -> &str {
+    match title.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((name, id)) if is_digits(id) => name.trim_end(),
+        _ => title,
+    }
+}
+
+fn is_read_only_in_canvas(table: &Table, id_column: usize, column: usize) -> bool {
+    let title = table.header.text(column);
+    // The note "(read only)" is translated, so any words in place of the points stand for it.
+    let has_note = |row: &Row| is_points_possible(row, id_column) && is_words(row.text(column));
+    CANVAS_TOTAL_TITLES.iter().any(|total| title.contains(total)) || table.rows.iter().any(has_note)
+}
+
+/// Splits `Participant 123`. The word is translated, and most languages put no space after it.
+fn split_participant(cell: &str) -> Option<(&str, &str)> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    let id = &cell[word.len()..];
+    (is_words(word) && !id.is_empty()).then_some((word, id))
+}
+
+fn moodle_student(table: &Table, row: &Row) -> Result<Owner, RosterCause> {
+    let first = table.rows.first().and_then(|first| split_participant(first.text(0)));
+    match (split_participant(row.text(0)), first) {
+        (Some((word, id)), Some((first_word, _))) if word == first_word => {
+            Ok(Owner::new(row.text(moodle_name_column(table)), id))
+        }
+        _ => Err(RosterCause::BadId(row.text(0).to_owned())),
+    }
+}
+
+/// Returns the column of names. Anonymous marking has none, and then the identifier serves.
+fn moodle_name_column(table: &Table) -> usize {
+    match table.header.text(1) {
+        "Status" | "Grade" => 0,
+        _ => 1,
+    }
+}
+
+fn is_read_only_in_moodle(table: &Table, column: usize) -> bool {
+    if table.header.texts().any(|title| title == "Grade") {
+        return table.header.text(column) != "Grade";
+    }
+    // In other languages only the content tells. A grade is a number or missing, and the maximum
+    // is the same number in every row of the column after it.
+    let cells = |column: usize| table.rows.iter().map(move |row| row.text(column));
+    let could_be_grades = |column| cells(column).all(|cell| cell.is_empty() || is_number(cell));
+    let could_be_maximum = |column| {
+        let first = cells(column).next().unwrap_or("");
+        is_number(first) && cells(column).all(|cell| cell == first)
+    };
+    let precedes_maximum = |column| could_be_grades(column) && could_be_maximum(column + 1);
+    if (1..table.header.cells.len()).any(precedes_maximum) {
+        return !precedes_maximum(column);
+    }
+    !could_be_grades(column)
+}
+
+fn is_words(text: &str) -> bool {
+    text.contains(char::is_alphabetic) && !text.contains(char::is_numeric)
+}
+
+/// True for digits with any one decimal separator, since that depends on the language.
+fn is_number(text: &str) -> bool {
+    match text.split_once(|c: char| !c.is_alphanumeric()) {
+        Some((whole, fraction)) => is_digits(whole) && is_digits(fraction),
+        None => is_digits(text),
+    }
+}
+
+/// The rows of a file that have any content.
+struct Table {
+    header: Row,
+    rows: Vec<Row>,
+}
+
+impl Table {
+    /// Reads the cells with their places, so that one can be replaced and all else left as it is.
+    fn read(bytes: &[u8]) -> Result<Table, RosterError> {
+        // Both sites start with a plain title, so the first candidate in the file is the one.
+        let delimiter = bytes.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+        let mut reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+        // With this line end, one byte ends every cell, unless its quote never closes.
+        let input = [bytes, b"\n"].concat();
+        let mut content = vec![0; input.len()];
+        let (mut rows, mut cells) = (Vec::new(), Vec::new());
+        let (mut start, mut end) = (0, 0);
+        let (mut line, mut row_line) = (1, 1);
+        loop {
+            // The reader passes over a byte-order mark and empty lines.
+            let mut next = if end == 0 && input.starts_with(BOM) { BOM.len() } else { end };
+            if cells.is_empty() {
+                next += input[next..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+            }
+            if next == input.len() {
+                break;
+            }
+            line += (start..next).filter(|&at| ends_line(&input[at..])).count() as u64;
+            start = next;
+            let (result, read, written) = reader.read_field(&input[end..], &mut content);
+            end += read;
+            let ReadFieldResult::Field { record_end } = result else {
+                return Err(RosterCause::UnclosedQuote.at(line));
+            };
+            // The likely fault is a lost quote, and that is where the cell began.
+            let cell = Cell::new(&input, start..end - 1, &content[..written])
+                .ok_or(RosterCause::TextAfterQuote.at(line))?;
+            if cells.is_empty() {
+                row_line = line;
+            }
+            cells.push(cell);
+            if record_end {
+                rows.push(Row { line: row_line, cells: std::mem::take(&mut cells) });
+            }
+        }
+        rows.retain(|row| row.texts().any(|text| !text.is_empty()));
+        if rows.is_empty() {
+            return Err(RosterCause::Empty.at(1));
+        }
+        Ok(Table { header: rows.remove(0), rows })
+    }
+}
+
+struct Cell {
+    /// The content, without quotes or surrounding spaces.
+    text: String,
+    /// The bytes of the content, inside any quotes.
+    span: Range<usize>,
+}
+
+struct Row {
+    line: u64,
+    cells: Vec<Cell>,
+}
+
+impl Row {
+    /// Returns a cell's text, which is empty beyond the end of the row.
+    fn text(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| &cell.text)
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| cell.text.as_str())
+    }
+}
+
+impl Cell {
+    /// Returns the cell at `span` that was read as `content`, or `None` if text follows its closing
+    /// quote. The reader forgives that, which here could put a grade into the wrong row.
+    fn new(input: &[u8], mut span: Range<usize>, content: &[u8]) -> Option<Cell> {
+        if let Some(rest) = input[span.clone()].strip_prefix(b"\"") {
+            let pieces: Vec<&[u8]> = content.split(|&byte| byte == b'"').collect();
+            if rest.strip_suffix(b"\"")? != pieces.join(&b"\"\""[..]) {
+                return None;
+            }
+            span = span.start + 1..span.end - 1;
+        }
+        Some(Cell { text: cell_text(content), span })
+    }
+}
+
+/// True if the first byte is a line feed, or a carriage return without one.
+fn ends_line(text: &[u8]) -> bool {
+    matches!(text, [b'\n' | b'\r', ..]) && !text.starts_with(b"\r\n")
+}
+
+/// Decodes a cell. The text is only matched and shown, so a wrong guess never reaches the copy.
+fn cell_text(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.trim().to_owned(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.trim().to_owned(),
     }
 }
 
@@ -357,6 +714,34 @@ Teilnehmer/in12;Student B;Abgegeben;10,00;10,00;-;
                     }
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_cell_knows_its_text_and_its_bytes() {
+        let file = "\u{FEFF}\"a\"; b ;\"c\"\";\r\nd\"\r\n\r\n;;\re\"f;\"\";";
+        let table = Table::read(file.as_bytes()).unwrap();
+        let [row] = &table.rows[..] else { panic!("only one row has content") };
+        let written = |row: &Row| -> Vec<&str> {
+            row.cells.iter().map(|cell| &file[cell.span.clone()]).collect()
+        };
+        assert_eq!(table.header.texts().collect::<Vec<_>>(), ["a", "b", "c\";\r\nd"]);
+        assert_eq!(written(&table.header), ["a", " b ", "c\"\";\r\nd"]);
+        assert_eq!((row.line, written(row)), (5, vec!["e\"f", "", ""]));
+        assert_eq!(row.cells[1].span.start, file.len() - 2);
+        assert_eq!(row.cells[2].span.start, file.len());
+    }
+
+    #[test]
+    fn a_broken_quote_is_reported_on_the_line_where_its_cell_starts() {
+        for (cell, cause) in [
+            ("\"", RosterCause::UnclosedQuote),
+            ("\"a\"\"\n", RosterCause::UnclosedQuote),
+            ("\"a\" ", RosterCause::TextAfterQuote),
+            ("\"a\n\"b\"", RosterCause::TextAfterQuote),
+        ] {
+            let file = format!("\"two\nlines\",{cell}");
+            assert_eq!(Table::read(file.as_bytes()).err(), Some(cause.at(2)), "{cell}");
         }
     }
 }

@@ -1,18 +1,18 @@
-//! What grading found about one submission.
+//! What grading found about one submission, and what that is worth.
 
 use std::time::Duration;
 
-use super::scale::{Scale, decimal};
-use crate::app::grading::judging::{Finding, Question, Statistics};
+use crate::app::grading::judging::{Finding, Statistics};
 use crate::puzzle::board::Move;
 use crate::puzzle::engine::Status;
 use crate::syntax::text;
 use crate::verdict::{Score, Verdict};
 
+/// The results of one submission.
 pub struct Graded {
     /// The file or folder that was graded.
     pub name: String,
-    /// Whose it is, where a class is graded by student.
+    /// The owner, where a class is graded by student.
     pub student: Option<Student>,
     /// The points earned, as they are written, if points were asked for.
     pub points: Option<String>,
@@ -25,16 +25,16 @@ pub struct Graded {
     pub times: Vec<Duration>,
     /// Why the file could not be read, or which convention would explain its failures.
     pub note: String,
-    /// The same from typed facts alone, since a secret board could stand in any text of the submission.
+    /// The note from typed facts alone, since a secret board could stand in any submitted text.
     pub note_for_student: String,
-    /// They are in the order of their rows, and kept only for the reports that list them.
+    /// The failures in the order of their rows, kept only for the reports that list them.
     pub failures: Vec<FailedAnswer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Student {
     pub name: String,
-    /// The course site's number for them. It is empty if the download gives none.
+    /// The course site's number for the student, which is empty if the download gives none.
     pub id: String,
 }
 
@@ -62,12 +62,12 @@ impl FailedAnswer {
 }
 
 impl Graded {
-    /// The boards answered rightly, with any part credit.
+    /// Returns the number of boards answered rightly, with any part credit.
     pub fn credit(&self) -> String {
         decimal(self.scale.credit(&self.score), 4)
     }
 
-    /// The credit as a percentage with one decimal. Only full credit shows as 100.
+    /// Returns the credit as a percentage with one decimal. Only full credit shows as 100.
     pub fn percent(&self) -> String {
         let (credit, boards) = (self.scale.credit(&self.score), self.score.boards as f64);
         let tenths = if credit >= boards {
@@ -78,12 +78,12 @@ impl Graded {
         format!("{}.{}", tenths / 10, tenths % 10)
     }
 
-    /// Whether it has several files of answers, none of which could be given to a board.
+    /// True if the submission has several files of answers, none of which belongs to a board.
     pub fn is_many_submissions(&self) -> bool {
         self.unpaired_files > 1 && self.score.count(Verdict::Missing) == self.score.boards
     }
 
-    /// The failure on the board with this index, if there is one.
+    /// Returns the failure on the board with this index, if there is one.
     pub fn failure_at(&self, index: usize) -> Option<&FailedAnswer> {
         let row = index as u64 + 1;
         let at = self.failures.binary_search_by_key(&row, |failure| failure.row).ok()?;
@@ -99,22 +99,54 @@ pub(super) fn optimum(truth: Status) -> String {
     }
 }
 
-/// A few lines about one board and how it was answered, for a test case's output.
-pub(super) fn describe(question: &Question, failure: Option<&FailedAnswer>) -> String {
-    let board = String::from_utf8_lossy(&question.written);
-    let mut text = format!("board: {board}\noptimum: {}", optimum(question.case.truth));
-    if let Some(FailedAnswer { answer, verdict, detail, .. }) = failure {
-        text += &format!("\nanswer: {answer}\n{verdict}: {detail}");
-    }
-    text
+/// What verdicts are worth.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scale {
+    /// The share of a board's credit that a longer path earns.
+    pub longer_credit: f64,
+    /// What all the boards together are worth, if points are given.
+    pub points: Option<f64>,
 }
 
-/// The same for a student's eyes. A program can print secret boards in its answer to a sample, or
-/// spell them in a count or a path, so nothing of the answer shows but its verdict.
-pub(super) fn describe_to_student(question: &Question, failure: Option<&FailedAnswer>) -> String {
-    let text = describe(question, None);
-    match failure {
-        Some(failure) => format!("{text}\n{}: {}", failure.verdict, failure.verdict.meaning()),
-        None => text,
+impl Scale {
+    /// Returns a board's credit, from 0 to 1.
+    pub fn credit_for(self, verdict: Verdict) -> f64 {
+        match verdict {
+            Verdict::Ok => 1.0,
+            Verdict::Longer => self.longer_credit,
+            _ => 0.0,
+        }
+    }
+
+    pub fn credit(self, score: &Score) -> f64 {
+        score.right() as f64 + score.count(Verdict::Longer) as f64 * self.longer_credit
+    }
+
+    /// Returns what one board's credit is worth, in points if they are given.
+    pub fn worth_of_board(self, score: &Score) -> f64 {
+        self.points.map_or(1.0, |points| points / score.boards.max(1) as f64)
+    }
+
+    pub fn points(self, score: &Score) -> Option<String> {
+        self.points?;
+        Some(decimal(self.credit(score) * self.worth_of_board(score), 2))
+    }
+}
+
+/// Writes a number with at most this many decimals, and no zeros at their end. A half rounds up.
+pub fn decimal(value: f64, decimals: i32) -> String {
+    let unit = 10f64.powi(decimals);
+    // The nudge keeps a half that binary fractions have left just short from rounding down.
+    ((value * unit + 1e-6).round() / unit).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_half_rounds_up_and_zeros_are_dropped() {
+        let written = [1.005, 2.675, 0.004, 7.5, 10.0].map(|value| decimal(value, 2));
+        assert_eq!(written, ["1.01", "2.68", "0", "7.5", "10"]);
     }
 }

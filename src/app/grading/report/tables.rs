@@ -1,0 +1,200 @@
+//! The reports that are tables: a row for each finding of `check`, and the gradebook, with a row
+//! for each submission.
+
+use std::borrow::Cow;
+
+use super::graded::Graded;
+use crate::app::grading::judging::Finding;
+use crate::app::write::{Cell, ReportTable, TableStyle};
+use crate::puzzle::engine::Status;
+use crate::syntax::text::{self, PackedTexts};
+use crate::verdict::Verdict;
+
+const FINDING_COLUMNS: [&str; 6] = ["row", "board", "moves", "answer", "verdict", "detail"];
+/// The length at which a text is cut, since a spreadsheet's cell holds no more.
+const MAX_SHOWN: usize = 32_000;
+
+/// A column that follows the usual ones.
+#[derive(Clone, Debug)]
+pub struct AddedColumn {
+    pub name: String,
+    pub source: ColumnSource,
+}
+
+/// Where an added column comes from. Each index is among the keys or the kept texts of a question
+/// or an answer.
+#[derive(Clone, Copy, Debug)]
+pub enum ColumnSource {
+    Key(usize),
+    Boards(usize),
+    Answers(usize),
+    Gap,
+}
+
+/// The report of `check`.
+pub struct FindingsTable {
+    pub table: ReportTable,
+    added: Vec<ColumnSource>,
+}
+
+impl FindingsTable {
+    pub fn new(style: TableStyle, added: &[AddedColumn]) -> FindingsTable {
+        let mut names = FINDING_COLUMNS.to_vec();
+        names.extend(added.iter().map(|column| column.name.as_str()));
+        let added = added.iter().map(|column| column.source).collect();
+        FindingsTable { table: ReportTable::new(style, &names), added }
+    }
+
+    /// Adds a finding's row. `detail` is the ruling's reason in words.
+    pub fn add(&mut self, finding: &Finding<'_>, detail: &str) {
+        let Finding { question, submitted, ruling, .. } = finding;
+        let truth = question
+            .filter(|question| question.problem.is_none())
+            .map(|question| question.case.truth);
+        let moves = match truth {
+            Some(Status::Solved(moves)) => Cell::Number(moves.into()),
+            Some(Status::Unsolvable) => Cell::Number(-1),
+            Some(Status::Limit { .. }) | None => Cell::Missing,
+        };
+        let board = question.map(|question| shortened(&question.written)).unwrap_or_default();
+        // A submission must not drive the terminal on which its report is read.
+        let answer = text::escaped(&shortened(&submitted.written));
+        let mut cells = vec![
+            Cell::Number(finding.row.into()),
+            Cell::Text(board.as_bytes()),
+            moves,
+            Cell::Text(answer.as_bytes()),
+            Cell::Text(ruling.verdict.name().as_bytes()),
+            Cell::Text(detail.as_bytes()),
+        ];
+        let added: Vec<Option<String>> =
+            self.added.iter().map(|&source| added_text(source, finding)).collect();
+        for (source, text) in self.added.iter().zip(&added) {
+            cells.push(match (source, text) {
+                (ColumnSource::Gap, _) => {
+                    truth.and_then(|truth| ruling.gap(truth)).map_or(Cell::Missing, Cell::Number)
+                }
+                (_, Some(text)) => Cell::Text(text.as_bytes()),
+                (_, None) => Cell::Missing,
+            });
+        }
+        self.table.add(cells);
+    }
+}
+
+fn added_text(
+    source: ColumnSource,
+    Finding { question, submitted, .. }: &Finding<'_>,
+) -> Option<String> {
+    let kept = |texts: &PackedTexts, index: usize| {
+        if index < texts.len() { Some(shortened(texts.get(index)).into_owned()) } else { None }
+    };
+    match (source, question) {
+        (ColumnSource::Key(index), Some(question)) => {
+            Some(shortened(question.subject().key(index)).into_owned())
+        }
+        (ColumnSource::Key(_), None) => Some(text::escaped(&shortened(&submitted.label))),
+        (ColumnSource::Boards(index), _) => kept(&(*question)?.kept, index),
+        (ColumnSource::Answers(index), _) => Some(text::escaped(&kept(&submitted.kept, index)?)),
+        (ColumnSource::Gap, _) => None,
+    }
+}
+
+fn shortened(text: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(&text[..text.len().min(MAX_SHOWN)])
+}
+
+/// A column of the gradebook.
+#[derive(Clone, Copy)]
+enum Column {
+    Submission,
+    Score,
+    Total,
+    Percent,
+    Count(Verdict),
+    Note,
+    Student,
+    StudentId,
+    Points,
+}
+
+/// Returns the gradebook. `late_verdicts` are those that only some runs can give, and their columns
+/// come after the note.
+pub fn gradebook(class: &[Graded], style: TableStyle, late_verdicts: &[Verdict]) -> Vec<u8> {
+    let mut columns = vec![Column::Submission, Column::Score, Column::Total, Column::Percent];
+    let usual = Verdict::ALL.into_iter().take_while(|&verdict| verdict != Verdict::Invalid);
+    columns.extend(usual.map(Column::Count));
+    columns.push(Column::Note);
+    columns.extend(late_verdicts.iter().copied().map(Column::Count));
+    let has_students = class.iter().any(|graded| graded.student.is_some());
+    if has_students {
+        columns.extend([Column::Student, Column::StudentId]);
+    }
+    if class.iter().any(|graded| graded.points.is_some()) {
+        columns.push(Column::Points);
+    }
+    if let TableStyle::Aligned { .. } = style {
+        columns.sort_by_key(|column| column.place_in_window());
+        columns.retain(|column| column.is_informative(class));
+    }
+
+    let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
+    let mut table = ReportTable::new(style, &names);
+    for graded in class {
+        let (credit, percent) = (graded.credit(), graded.percent());
+        let (student, id) = graded.student.as_ref().map_or(("", ""), |it| (&it.name, &it.id));
+        table.add(columns.iter().map(|column| match column {
+            Column::Submission => Cell::Text(graded.name.as_bytes()),
+            Column::Score => Cell::Decimal(&credit),
+            Column::Total => Cell::Number(graded.score.boards.into()),
+            Column::Percent => Cell::Decimal(&percent),
+            &Column::Count(verdict) => Cell::Number(graded.score.count(verdict).into()),
+            Column::Note => Cell::Text(graded.note.as_bytes()),
+            Column::Student => Cell::Text(student.as_bytes()),
+            Column::StudentId => Cell::Text(id.as_bytes()),
+            Column::Points => Cell::Decimal(graded.points.as_deref().unwrap_or("0")),
+        }));
+    }
+    table.finish()
+}
+
+impl Column {
+    fn name(self) -> &'static str {
+        match self {
+            Column::Submission => "submission",
+            Column::Score => "score",
+            Column::Total => "total",
+            Column::Percent => "percent",
+            Column::Count(verdict) => verdict.name(),
+            Column::Note => "note",
+            Column::Student => "student",
+            Column::StudentId => "student_id",
+            Column::Points => "points",
+        }
+    }
+
+    /// Returns the rank in a window, where the name comes first. In a file a new column comes last.
+    fn place_in_window(self) -> u8 {
+        match self {
+            Column::Submission | Column::Student | Column::StudentId => 0,
+            Column::Score | Column::Total | Column::Percent | Column::Points => 1,
+            Column::Count(_) => 2,
+            Column::Note => 3,
+        }
+    }
+
+    /// True unless the column is empty or only repeats the score. A window has no room for those.
+    fn is_informative(self, class: &[Graded]) -> bool {
+        match self {
+            Column::Count(Verdict::Ok) => false,
+            Column::Submission => class.iter().any(|graded| graded.student.is_none()),
+            Column::StudentId => class
+                .iter()
+                .filter_map(|graded| graded.student.as_ref())
+                .any(|student| !student.id.is_empty()),
+            Column::Count(verdict) => class.iter().any(|graded| graded.score.count(verdict) > 0),
+            Column::Note => class.iter().any(|graded| !graded.note.is_empty()),
+            _ => true,
+        }
+    }
+}
