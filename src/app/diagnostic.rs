@@ -40,13 +40,13 @@ impl<T: Message> From<T> for Cause {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub file: Option<String>,
-    /// Lines count from 1.
+    /// The line, counted from 1.
     pub line: Option<u64>,
     pub what: Cause,
 }
 
 impl Diagnostic {
-    /// Makes one about the run as a whole.
+    /// Makes a diagnostic about the run as a whole.
     pub fn general(what: impl Into<Cause>) -> Diagnostic {
         Diagnostic { file: None, line: None, what: what.into() }
     }

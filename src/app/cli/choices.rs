@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::app::commands::generate::CaseLayout;
+use crate::app::commands::generate::{BoardStyle, CaseLayout};
 use crate::app::commands::grade;
 use crate::app::grading::report::Visibility;
 use crate::app::read::InputKind;
@@ -97,6 +97,15 @@ choices!(Visibility {
     AfterDueDate = "after-due-date",
     AfterPublished = "after-published",
     Visible = "visible",
+});
+
+choices!(BoardStyle {
+    Spaced = "spaced": "2 3 4 1 5 0 7 6 8",
+    Digits = "digits": "234150768, up to 10 cells",
+    Commas = "commas": "2,3,4,1,5,0,7,6,8",
+    List = "list": "[2, 3, 4, 1, 5, 0, 7, 6, 8]",
+    Grid = "grid": "A line for each row, and an empty line between boards",
+    SizedGrid = "sized-grid": "The same, with the size on a line above each board",
 });
 
 choices!(CaseLayout {

@@ -108,7 +108,7 @@ impl ApproximateFlags {
         if self.approximate { Some(self.effort) } else { None }
     }
 
-    /// Every board is to get a path, so the flags that could leave one without are set aside.
+    /// Returns `search`, but with --approximate drops the flags that could leave a board no path.
     pub fn applied_to(&self, search: SearchFlags) -> SearchFlags {
         if self.approximate { search.cache.into() } else { search }
     }
@@ -131,7 +131,7 @@ pub struct CacheFlags {
 }
 
 impl CacheFlags {
-    /// There is none for a user who has no home folder and names no other.
+    /// Returns the cache, or `None` for a user who has no home folder and names no other.
     pub fn store(&self) -> Option<Store> {
         let folder = match &self.cache_dir {
             Some(folder) if !folder.is_empty() => folder.into(),

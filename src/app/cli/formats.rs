@@ -22,6 +22,7 @@ pub fn by_extension(output: Option<&Path>) -> anyhow::Result<OutputKind> {
     }
 }
 
+/// True if the output goes to a terminal.
 pub fn is_terminal(output: Option<&Path>) -> bool {
     output.is_none_or(is_standard_stream) && io::stdout().is_terminal()
 }

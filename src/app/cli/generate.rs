@@ -1,9 +1,10 @@
+//! `tilebatch generate`: its flags, and the checks that they fit together.
+
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
-use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::exit::Finish;
@@ -40,24 +41,6 @@ enum Format {
     Plain,
     /// Only the paths
     Paths,
-}
-
-impl ValueEnum for BoardStyle {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Spaced, Self::Digits, Self::Commas, Self::List, Self::Grid, Self::SizedGrid]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            Self::Spaced => ("spaced", "2 3 4 1 5 0 7 6 8"),
-            Self::Digits => ("digits", "234150768, up to 10 cells"),
-            Self::Commas => ("commas", "2,3,4,1,5,0,7,6,8"),
-            Self::List => ("list", "[2, 3, 4, 1, 5, 0, 7, 6, 8]"),
-            Self::Grid => ("grid", "A line for each row, and an empty line between boards"),
-            Self::SizedGrid => ("sized-grid", "The same, with the size on a line above each board"),
-        };
-        Some(PossibleValue::new(name).help(help))
-    }
 }
 
 #[derive(Args)]

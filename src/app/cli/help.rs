@@ -1,20 +1,26 @@
-//! What `--help` shows: one line for each flag that a command's users commonly need.
+//! `--help`, the manual page and the completions, all made from the flags themselves.
 //!
-//! The other flags work all the same, and the manual page and the completions have them.
+//! `--help` has one line for each flag that a command's users commonly need. The other flags work
+//! all the same, and the manual page and the completions have them.
 
-use clap::{Arg, Command};
+use clap::{Arg, Args, Command};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::exit::Finish;
+use crate::app::io::Output;
 
 const POINTER_TO_MANUAL: &str =
     "These are the common flags. `tilebatch man` lists every flag, and explains each value.";
 
-/// The engine and its tables are chosen well without these.
+/// The flags for the engine and its tables, which are chosen well without them.
 const TUNING: &[&str] = &["engine", "tier", "memory", "cache-dir"];
-/// These overrule the detection of a file's layout, and an error names the one that it needs.
+/// The flags that overrule the detection of a file's layout. An error names the one that it needs.
 const LAYOUT: &[&str] =
     &["from", "delimiter", "headers", "no-headers", "encoding", "verbatim", "blank"];
-/// These are for boards in a table or with goals of their own, which a test set seldom has.
+/// The flags for boards in a table or with goals of their own, which a test set seldom has.
 const BOARD_COLUMNS: &[&str] = &["select", "goal-column", "pairs"];
-/// These are for answers in a table.
+/// The flags for answers in a table.
 const ANSWER_COLUMNS: &[&str] = &["answer-column", "key"];
 
 /// The long names of the flags that a command's help leaves out. A new flag shows by default.
@@ -74,4 +80,64 @@ fn on_one_line(flag: Arg) -> Arg {
     let purpose = flag.get_help().cloned().unwrap_or_default();
     let help = format!("{purpose} [possible values: {}]", names.join(", "));
     flag.help(help).hide_possible_values(true)
+}
+
+const COMPLETIONS_EXAMPLE: &str = "\
+Example:
+  tilebatch completions bash > ~/.local/share/bash-completion/completions/tilebatch";
+
+#[derive(Args)]
+#[command(after_help = COMPLETIONS_EXAMPLE)]
+pub struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  tilebatch man | man -l -")]
+pub struct Page {}
+
+pub fn completions(
+    Completions { shell }: Completions,
+    mut command: Command,
+) -> anyhow::Result<Finish> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "tilebatch", &mut script);
+    Output::write_file(None, &script)?;
+    Ok(Finish::AllWell)
+}
+
+/// Prints one manual page, with a section for each command.
+pub fn page(command: Command) -> anyhow::Result<Finish> {
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    let man = Man::new(command.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    add_sections(&command, &mut page)?;
+    Output::write_file(None, &page)?;
+    Ok(Finish::AllWell)
+}
+
+fn add_sections(command: &Command, page: &mut Vec<u8>) -> anyhow::Result<()> {
+    let (man, mut own) = (Man::new(command.clone()), Vec::new());
+    man.render_synopsis_section(&mut own)?;
+    man.render_description_section(&mut own)?;
+    man.render_options_section(&mut own)?;
+    if command.get_after_help().is_some() {
+        man.render_extra_section(&mut own)?;
+    }
+    let own = String::from_utf8(own)?.replace(".SH EXTRA\n", ".PP\n.nf\n").replace(".SH ", ".SS ");
+    page.extend(
+        format!(
+            ".SH \"{}\"\n{own}.fi\n",
+            command.get_bin_name().unwrap_or("tilebatch").to_uppercase()
+        )
+        .bytes(),
+    );
+    for subcommand in command.get_subcommands() {
+        add_sections(subcommand, page)?;
+    }
+    Ok(())
 }

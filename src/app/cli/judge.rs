@@ -6,10 +6,9 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::compare_flags::CompareFlags;
-use super::exit::last_words;
+use super::exit::error_message;
 use super::flags::RunFlags;
-use super::judge_call::{Call, CallFlags};
-use super::judge_reply::{Protocol, Reply};
+use super::protocol::{Call, CallFlags, Protocol, Reply};
 use super::terminal;
 use crate::app::commands::judge;
 use crate::app::commands::judge::Decision;
@@ -46,7 +45,7 @@ pub fn run(flags: Flags, run: &RunFlags) -> ExitCode {
     let reply = match decide(&call, &flags, run) {
         Ok(decision) => protocol.reply(decision),
         Err(error) => match error.downcast_ref() {
-            Some(error) => protocol.failure(last_words(error)),
+            Some(error) => protocol.failure(error_message(error)),
             None => protocol.failure(format_args!("{error:#}")),
         },
     };

@@ -3,7 +3,6 @@
 mod check;
 mod choices;
 mod compare_flags;
-mod exhaustion;
 mod exit;
 mod flags;
 mod formats;
@@ -11,10 +10,7 @@ mod generate;
 mod grade;
 mod help;
 mod judge;
-mod judge_call;
-mod judge_reply;
-mod manual;
-mod progress;
+mod protocol;
 mod show;
 mod solve;
 mod summary;
@@ -27,9 +23,9 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Args, ColorChoice, Command, FromArgMatches};
 
-pub use exhaustion::ExitingAllocator;
+pub use exit::ExitingAllocator;
 use flags::RunFlags;
-use judge_reply::Protocol;
+use protocol::{Protocol, respelled};
 
 const AFTER_HELP: &str = "\
 Example:
@@ -85,12 +81,12 @@ fn command(help: Help) -> Command {
             subcommand::<judge::Flags>(help, "judge", "Act as an online judge's output checker"),
             subcommand::<show::Flags>(help, "show", "Draw a solution or a path, step by step"),
             subcommand::<tables::Flags>(help, "tables", "Manage the cache of large tables"),
-            subcommand::<manual::Completions>(
+            subcommand::<help::Completions>(
                 help,
                 "completions",
                 "Print a shell's completion script",
             ),
-            subcommand::<manual::Page>(help, "man", "Print the manual page"),
+            subcommand::<help::Page>(help, "man", "Print the manual page"),
         ]);
     RunFlags::augment_args(command)
 }
@@ -98,8 +94,8 @@ fn command(help: Help) -> Command {
 /// Runs the command line. The first of the `arguments` is the program's name.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
     let protocol = Protocol::named_in(&arguments);
-    exhaustion::prepare(protocol);
-    let error = match command(Help::Short).try_get_matches_from(judge_call::respelled(arguments)) {
+    exit::prepare_for_exhaustion(protocol);
+    let error = match command(Help::Short).try_get_matches_from(respelled(arguments)) {
         Ok(matches) => return run(&matches).unwrap_or_else(exit::report),
         Err(error) => error,
     };
@@ -124,8 +120,8 @@ fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
         ("judge", matches) => return Ok(judge::run(flags(matches)?, &run)),
         ("show", matches) => show::run(flags(matches)?, &run),
         ("tables", matches) => tables::run(flags(matches)?, &run),
-        ("completions", matches) => manual::completions(flags(matches)?, command(Help::Whole)),
-        ("man", _) => manual::page(command(Help::Whole)),
+        ("completions", matches) => help::completions(flags(matches)?, command(Help::Whole)),
+        ("man", _) => help::page(command(Help::Whole)),
         (name, _) => unreachable!("{name} is not among the commands"),
     }?;
     Ok(finish.into())

@@ -1,3 +1,5 @@
+//! `tilebatch show`: its flags, and the caption and the files of its drawing.
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -6,7 +8,7 @@ use super::exit::Finish;
 use super::flags::{ApproximateFlags, BoardFlags, NotationFlag, RunFlags, SearchFlags};
 use super::terminal;
 use crate::app::commands::show;
-use crate::app::commands::show::{Shown, Subject};
+use crate::app::commands::show::{PathKind, ShownPath};
 use crate::app::diagnostic::Message;
 use crate::app::io::Output;
 use crate::app::write::Filmstrip;
@@ -55,10 +57,10 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     };
     let search = flags.approximate.applied_to(flags.search);
     let shown = run.with_context(&search, |context| show::run(&settings, context))?;
-    let finish = Finish::well_if(match &shown.subject {
-        Subject::Solution(status) => !matches!(status, Status::Limit { .. }),
-        Subject::ShortPath { .. } => true,
-        Subject::GivenPath(ruling) => {
+    let finish = Finish::well_if(match &shown.kind {
+        PathKind::Optimal(status) => !matches!(status, Status::Limit { .. }),
+        PathKind::Approximate { .. } => true,
+        PathKind::Given(ruling) => {
             matches!(ruling.verdict, Verdict::Ok | Verdict::Longer | Verdict::Unknown)
         }
     });
@@ -78,22 +80,22 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     Ok(finish)
 }
 
-fn caption(shown: &Shown, notation: Notation) -> String {
+fn caption(shown: &ShownPath, notation: Notation) -> String {
     let count = counted(shown.moves.len() as u64, "move");
     let path = || {
         let mut path = Vec::new();
         notation.write_path(&shown.board, &shown.moves, &mut path);
         path.escape_ascii().to_string()
     };
-    match &shown.subject {
-        Subject::Solution(Status::Solved(0)) => "0 moves: this is the goal".to_owned(),
-        Subject::Solution(Status::Solved(_)) => format!("{count}: {}", path()),
-        Subject::ShortPath { bound } => {
+    match &shown.kind {
+        PathKind::Optimal(Status::Solved(0)) => "0 moves: this is the goal".to_owned(),
+        PathKind::Optimal(Status::Solved(_)) => format!("{count}: {}", path()),
+        PathKind::Approximate { bound } => {
             format!("{count} (approximate; it takes at least {bound}): {}", path())
         }
-        Subject::Solution(Status::Unsolvable) => "unsolvable: no moves lead to the goal".to_owned(),
-        &Subject::Solution(Status::Limit { bound }) => Reason::Unproven { bound }.message(),
-        Subject::GivenPath(ruling) => match ruling.verdict {
+        PathKind::Optimal(Status::Unsolvable) => "unsolvable: no moves lead to the goal".to_owned(),
+        &PathKind::Optimal(Status::Limit { bound }) => Reason::Unproven { bound }.message(),
+        PathKind::Given(ruling) => match ruling.verdict {
             Verdict::Ok => format!("{count} to the goal, which is optimal"),
             Verdict::Longer => format!("{count} to the goal, {}", ruling.message()),
             Verdict::Unknown => format!("{count} to the goal"),

@@ -1,3 +1,5 @@
+//! `tilebatch solve`: its flags, and the counts that it ends with.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -68,8 +70,8 @@ pub struct Flags {
 }
 
 /// The flags that shape the output, as they were typed, unless they have their default.
-fn binding_flags(matches: &ArgMatches) -> BTreeMap<String, String> {
-    const FREE: [&str; 10] = [
+fn output_flags(matches: &ArgMatches) -> BTreeMap<String, String> {
+    const MAY_CHANGE: [&str; 10] = [
         "inputs",
         "output",
         "resume",
@@ -82,7 +84,7 @@ fn binding_flags(matches: &ArgMatches) -> BTreeMap<String, String> {
         "cache_dir",
     ];
     let command = Flags::augment_args(clap::Command::new("solve"));
-    let mut binding = BTreeMap::new();
+    let mut settings = BTreeMap::new();
     for argument in command.get_arguments() {
         let id = argument.get_id().as_str();
         let Some(values) = matches.get_raw(id) else { continue };
@@ -90,30 +92,30 @@ fn binding_flags(matches: &ArgMatches) -> BTreeMap<String, String> {
             || values
                 .clone()
                 .eq(argument.get_default_values().iter().map(|value| value.as_os_str()));
-        if !is_default && !FREE.contains(&id) {
+        if !is_default && !MAY_CHANGE.contains(&id) {
             let values: Vec<_> = values.map(|value| value.to_string_lossy()).collect();
-            binding.insert(argument.get_long().unwrap_or(id).to_owned(), values.join(","));
+            settings.insert(argument.get_long().unwrap_or(id).to_owned(), values.join(","));
         }
     }
-    binding
+    settings
 }
 
-/// All that must stay the same for a run to be resumed, besides the inputs' bytes.
-fn binding_settings(
+/// Returns all that must stay the same for a run to be resumed, besides the inputs' bytes.
+fn resume_settings(
     flags: &Flags,
     kind: OutputKind,
     inputs: &[PathBuf],
     matches: &ArgMatches,
 ) -> BTreeMap<String, String> {
-    let mut binding = binding_flags(matches);
+    let mut settings = output_flags(matches);
     // Earlier releases wrote CSV to a .json file, and their rows must not be continued.
     if kind == OutputKind::Json {
-        binding.insert("to".to_owned(), "json".to_owned());
+        settings.insert("to".to_owned(), "json".to_owned());
     }
     if flags.with.contains(&Extra::File) {
-        binding.insert("with file".to_owned(), format!("{inputs:?}"));
+        settings.insert("with file".to_owned(), format!("{inputs:?}"));
     }
-    binding
+    settings
 }
 
 /// The inputs with each folder's files in its place, and the indices of those that are boards.
@@ -166,7 +168,7 @@ pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result
         ReadOptions { line_buffered: flags.line_buffered, ..flags.input.options(&flags.boards)? };
     let (inputs, board_arguments) = inputs(&flags, &read)?;
     let resume =
-        if flags.resume { Some(binding_settings(&flags, kind, &inputs, matches)) } else { None };
+        if flags.resume { Some(resume_settings(&flags, kind, &inputs, matches)) } else { None };
     let settings = solve::Settings {
         read,
         results: ResultOptions {
@@ -192,12 +194,12 @@ pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result
     if flags.summary {
         terminal::say(summary::describe(&tally, started.elapsed()));
     }
-    for (count, fate) in
+    for (count, problem) in
         [(tally.invalid, "could not be read"), (tally.limit, "reached --time-limit")]
     {
         if count > 0 && !run.quiet {
             terminal::say(format_args!(
-                "tilebatch: {count} of {} {fate}",
+                "tilebatch: {count} of {} {problem}",
                 counted(tally.rows(), "board")
             ));
         }

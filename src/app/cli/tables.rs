@@ -1,3 +1,5 @@
+//! `tilebatch tables`: its four actions, and their notes.
+
 use anyhow::{Context, anyhow};
 use clap::{Args, Subcommand};
 

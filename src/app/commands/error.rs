@@ -1,4 +1,6 @@
-//! What can end a command.
+//! The errors that only a command can find: files and settings that are each well formed, but do
+//! not fit together or do not fit the command. Every other error belongs to the module that finds
+//! it.
 
 use crate::app::diagnostic::Message;
 use crate::app::grading::answers::AnswerFileError;
@@ -9,7 +11,7 @@ use crate::app::read::GoalError;
 use crate::syntax::cells::CellsError;
 use crate::verdict::{Reason, Ruling};
 
-/// Each `String` in it is a file's name or an excerpt of the user's text.
+/// Why a command cannot go on. Each `String` is a file's name or an excerpt of the user's text.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum RunError {
     #[error(transparent)]
@@ -40,7 +42,7 @@ pub enum RunError {
     WouldReplaceInput,
     #[error(transparent)]
     Roster(RosterCause),
-    /// It is no error, but ends the reading of boards as one does.
+    /// A failed answer, which is no error but ends the reading of boards as one does.
     #[error("an answer has failed")]
     FirstFailure,
     #[error("the input has no boards")]

@@ -17,30 +17,31 @@ pub struct Settings {
     pub board: String,
     /// The moves to draw in place of the solution.
     pub path: Option<String>,
-    /// A large board gets a short path, found with this effort.
+    /// The effort with which a large board gets a short path, in place of an optimal one.
     pub approximate: Option<EffortLevel>,
     pub notation: Notation,
     pub read: ReadOptions,
 }
 
-/// What there is to draw.
-pub struct Shown {
+/// A board, and the moves to draw from it.
+pub struct ShownPath {
     pub board: Board,
-    /// Every one of them is legal.
+    /// The moves, all of which are legal.
     pub moves: Vec<Move>,
-    pub subject: Subject,
+    pub kind: PathKind,
 }
 
-pub enum Subject {
-    Solution(Status),
-    /// The moves reach the goal, and no fewer than `bound` can.
-    ShortPath {
-        bound: u32,
-    },
-    GivenPath(Ruling),
+/// Where the moves come from.
+pub enum PathKind {
+    /// The solver's optimal path, which is empty unless the board was solved.
+    Optimal(Status),
+    /// A short path to the goal, which no fewer than `bound` moves can reach.
+    Approximate { bound: u32 },
+    /// The user's own path, up to its first illegal move.
+    Given(Ruling),
 }
 
-pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Shown, Diagnostic> {
+pub fn run(settings: &Settings, context: &Context<'_>) -> Result<ShownPath, Diagnostic> {
     let Settings { read, notation, .. } = settings;
     let written = settings.board.as_bytes();
     let board = parse_board(written, read.size.or(read.goal_shape()), read.blank.as_deref())
@@ -61,9 +62,9 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Shown, Diagnost
     }
     Ok(match (outcome.status, outcome.short_path) {
         (Status::Limit { bound }, Some(moves)) => {
-            Shown { board, moves, subject: Subject::ShortPath { bound } }
+            ShownPath { board, moves, kind: PathKind::Approximate { bound } }
         }
-        (status, _) => Shown { board, moves: outcome.path, subject: Subject::Solution(status) },
+        (status, _) => ShownPath { board, moves: outcome.path, kind: PathKind::Optimal(status) },
     })
 }
 
@@ -73,7 +74,7 @@ fn given_path(
     path: &str,
     notation: Notation,
     context: &Context<'_>,
-) -> Result<Shown, Diagnostic> {
+) -> Result<ShownPath, Diagnostic> {
     let text = text::excerpt(path.as_bytes());
     let syntax = AnswerSyntax { notation, ..AnswerSyntax::default() };
     let answer =
@@ -91,7 +92,7 @@ fn given_path(
         }
         ruling => {
             let moves = rules.legal_moves(&case, &answer).unwrap_or_default();
-            Ok(Shown { board: case.board, moves, subject: Subject::GivenPath(ruling) })
+            Ok(ShownPath { board: case.board, moves, kind: PathKind::Given(ruling) })
         }
     }
 }

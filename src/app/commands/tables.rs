@@ -11,12 +11,12 @@ use crate::puzzle::tables::MAX_GRAPH_CELLS;
 use crate::puzzle::tables::patterns::Tier;
 
 pub struct Listing {
-    /// It has a row for each file.
+    /// The listing, with a row for each file.
     pub csv: Vec<u8>,
     pub has_damaged_table: bool,
 }
 
-/// Returns whether the goal's shape has any table worth keeping.
+/// Builds and saves the goal's tables. Returns false if its shape has none worth keeping.
 pub fn build(
     store: &Store,
     goal: &Board,

@@ -1,14 +1,20 @@
-//! Finds the cells and the free fields in the bytes of a row that the general reader has accepted.
+//! Finds the cells and the free fields in the bytes of a row that the general reader has accepted,
+//! and tests that finding on the general reader.
+//!
+//! A blank such as `.`, `-` or `#` can also be a decimal point, a sign or a comment, depending on
+//! where it stands. Rather than repeat the reader's rules, `probe` gives the reader copies of the
+//! example in which every symbol has had every cell.
 
 use std::ops::Range;
 
 use super::free::{FreeField, FreeScanner, TextRules};
 use crate::app::read::records::{Cursor, Ending, FieldKind, Fields};
-use crate::app::read::{Layout, ReadOptions, Row};
+use crate::app::read::{Layout, ReadOptions, Row, RowReader};
 use crate::puzzle::board::Board;
 use crate::puzzle::kernels::Portable;
+use crate::syntax::text;
 
-/// A row does not tell which blank its goal has, so these are tried after the board's own.
+/// The blanks to try for a goal after the board's own, since a row does not tell which it has.
 const GOAL_BLANKS: &[u8] = b"0xX_*.-#9";
 
 /// A row that the general reader has just accepted.
@@ -32,16 +38,16 @@ pub(super) struct VaryingField {
     pub range: Range<usize>,
     /// The column of the output that it is, if any.
     pub column: Option<usize>,
-    /// A field of cells has none: its length is fixed.
+    /// The kind of free field, or `None` for a field of cells, whose length is fixed.
     pub free: Option<FreeField>,
 }
 
 /// What may differ between the example and the rows like it.
 pub(super) struct Variables {
     pub board: CellPlaces,
-    /// There is none if all those rows have the example's goal.
+    /// The goal's cells, or `None` if all those rows have the example's goal.
     pub goal: Option<CellPlaces>,
-    /// They are in the order of the input.
+    /// The varying fields, in the order of the input.
     pub fields: Vec<VaryingField>,
 }
 
@@ -52,7 +58,7 @@ struct SplitRecord {
 }
 
 impl CellPlaces {
-    pub fn symbol(&self, tile: u8) -> u8 {
+    fn symbol(&self, tile: u8) -> u8 {
         symbol(tile, self.blank)
     }
 }
@@ -75,7 +81,7 @@ impl Example<'_> {
             goal = [board.blank].iter().chain(GOAL_BLANKS).find_map(find);
         }
 
-        let mut fields = self.asides();
+        let mut fields = self.comments_and_labels();
         if !layout.splitter.syntax.is_grid() {
             for record in &records {
                 self.add_fields(record, &mut fields)?;
@@ -152,16 +158,16 @@ impl Example<'_> {
     }
 
     /// The comments, and the numbers in the labels above grids.
-    fn asides(&self) -> Vec<VaryingField> {
+    fn comments_and_labels(&self) -> Vec<VaryingField> {
         let splitter = &self.layout.splitter;
-        let mut asides = Vec::new();
+        let mut fields = Vec::new();
         if splitter.hash_is_blank
             || !(splitter.syntax.is_grid() || splitter.syntax.is_plain_lines())
         {
-            return asides;
+            return fields;
         }
         let mut add =
-            |range, kind| asides.push(VaryingField { range, column: None, free: Some(kind) });
+            |range, kind| fields.push(VaryingField { range, column: None, free: Some(kind) });
         for line in self.lines(self.range.clone()) {
             let text = &self.bytes[line.clone()];
             let word_len = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
@@ -178,7 +184,7 @@ impl Example<'_> {
                 add(line.start + hash + 2..line.end, FreeField::Comment);
             }
         }
-        asides
+        fields
     }
 
     /// Adds the record's fields that hold cells, and those that could be free.
@@ -251,10 +257,67 @@ fn symbol(tile: u8, blank: u8) -> u8 {
     if tile == 0 { blank } else { b'0'.wrapping_add(tile) }
 }
 
-/// Where `text` has characters that could be cells. The `0` of `2.0` is none.
+/// Returns where `text` has characters that could be cells. The `0` of `2.0` is none.
 pub(super) fn symbols_in(text: &[u8], blank: u8) -> impl Iterator<Item = usize> {
     (0..text.len()).filter(move |&at| {
         let is_fraction = blank != b'.' && text[..at].ends_with(b".");
         (text[at].is_ascii_digit() || text[at] == blank) && !is_fraction
     })
+}
+
+/// A copy of the example with other cells, as the general reader has read it.
+pub(super) struct Probe {
+    pub fields: Fields,
+    /// The characters in the board's cells, followed by those in the goal's if that varies.
+    pub symbols: Vec<u8>,
+}
+
+/// Returns the copies of the example as read, if the general reader takes each for just what a scan
+/// would.
+pub(super) fn probe(example: &Example<'_>, variables: &Variables) -> Option<Vec<Probe>> {
+    let shape = example.row.board.shape();
+    let cells = shape.cells();
+    // Board and goal turn in opposite directions, so that no two cells change in the same way.
+    let turned = |by: usize| Board::from_fn(shape, |cell| ((cell + by) % cells) as u8);
+    let original = &example.bytes[example.range.clone()];
+    // One more copy follows the last, so that each is seen to end where the next starts.
+    let mut copies = original.repeat(cells + 1);
+    let mut probes = Vec::new();
+    for (turn, copy) in copies.chunks_mut(original.len()).take(cells).enumerate() {
+        let mut symbols = Vec::new();
+        let mut fill = |places: &CellPlaces, board: Board| {
+            for (&at, &tile) in places.places.iter().zip(board.cells()) {
+                copy[at - example.range.start] = places.symbol(tile);
+                symbols.push(places.symbol(tile));
+            }
+        };
+        fill(&variables.board, turned(turn));
+        if let Some(goal) = &variables.goal {
+            fill(goal, turned(cells - turn));
+        }
+        probes.push(Probe { fields: Fields::default(), symbols });
+    }
+
+    let lines = text::count_line_ends(original);
+    let mut reader = RowReader::new(example.layout, example.options);
+    let mut cursor = Cursor::new(&copies, Ending::Input);
+    for (turn, probe) in probes.iter_mut().enumerate() {
+        reader.next(&mut cursor)?.ok()?;
+        let row = &reader.row;
+        let goal = match variables.goal {
+            Some(_) => turned(cells - turn),
+            None => example.row.goal.clone(),
+        };
+        let is_as_scanned = row.board == turned(turn)
+            && row.goal == goal
+            && !row.restored_zero
+            && row.fields.len() == example.row.fields.len()
+            && cursor.at == (turn + 1) * original.len()
+            && cursor.line == (turn as u64 + 1) * lines;
+        if !is_as_scanned {
+            return None;
+        }
+        probe.fields = row.fields.clone();
+    }
+    Some(probes)
 }

@@ -3,9 +3,9 @@
 use crate::app::formula;
 use crate::puzzle::kernels::{LANES, Lanes, window, within_quotes};
 
-/// A longer free field goes to the general reader.
+/// The length from which a free field goes to the general reader.
 pub(super) const MAX_FREE: usize = 4096;
-/// So many digits always fit in a `u64`.
+/// The most digits that always fit in a `u64`.
 const MAX_DIGITS: usize = 19;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,19 +37,19 @@ pub(super) enum Rewrite {
 /// What the input's and the output's formats ask of a free text.
 #[derive(Clone, Copy)]
 pub(super) struct TextRules {
-    /// Besides quotes, backslashes and control characters, this ends a text without quotes.
+    /// The byte that ends a text without quotes, besides quotes, backslashes and controls.
     pub end: u8,
-    /// A text with this byte is written in quotes. It is `end` if there is no such byte.
+    /// The byte for which a text is written in quotes, or `end` if there is none.
     pub output_delimiter: u8,
     pub writes_json: bool,
-    /// Whether a quoted cell without backslashes reads as in plain CSV.
+    /// True if a quoted cell without backslashes reads as in plain CSV.
     pub reads_quotes: bool,
-    /// Whether a quoted cell may span lines without the general reader having a look at it.
+    /// True if a quoted cell may span lines without the general reader having a look at it.
     pub takes_line_breaks: bool,
 }
 
 /// A free field in one row.
-pub(super) struct Found {
+pub(super) struct FoundField {
     pub len: usize,
     pub rewrite: Rewrite,
     pub is_quoted: bool,
@@ -62,10 +62,10 @@ impl FreeField {
     }
 }
 
-impl Found {
+impl FoundField {
     #[inline(always)]
-    fn as_it_is(len: usize) -> Found {
-        Found { len, rewrite: Rewrite::None, is_quoted: false, spans_lines: false }
+    fn as_it_is(len: usize) -> FoundField {
+        FoundField { len, rewrite: Rewrite::None, is_quoted: false, spans_lines: false }
     }
 }
 
@@ -74,7 +74,7 @@ pub(super) struct FreeScanner<L: Lanes> {
     lanes: L,
     end: L::V,
     output_delimiter: L::V,
-    /// It has the top bit set if only ASCII may pass.
+    /// A mask with the top bits set if only ASCII may pass.
     non_ascii: L::V,
     rules: TextRules,
 }
@@ -99,15 +99,17 @@ impl<L: Lanes> FreeScanner<L> {
         kind: FreeField,
         bytes: &[u8],
         start: usize,
-    ) -> Option<Found> {
+    ) -> Option<FoundField> {
         let rest = bytes.get(start..)?;
         let is_quoted = QUOTES && self.rules.reads_quotes && rest.first() == Some(&b'"');
         match kind {
             FreeField::Cell | FreeField::QuotedCell if is_quoted => self.quoted(rest),
             FreeField::Cell | FreeField::Text => self.unquoted::<QUOTES>(rest),
             FreeField::QuotedCell => None,
-            FreeField::Number => Some(Found::as_it_is(number_len(rest)?)),
-            FreeField::Digits | FreeField::Comment => Some(Found::as_it_is(aside_len(kind, rest)?)),
+            FreeField::Number => Some(FoundField::as_it_is(number_len(rest)?)),
+            FreeField::Digits | FreeField::Comment => {
+                Some(FoundField::as_it_is(comment_or_label_len(kind, rest)?))
+            }
         }
     }
 
@@ -120,7 +122,7 @@ impl<L: Lanes> FreeScanner<L> {
     }
 
     #[inline(always)]
-    fn unquoted<const QUOTES: bool>(&self, text: &[u8]) -> Option<Found> {
+    fn unquoted<const QUOTES: bool>(&self, text: &[u8]) -> Option<FoundField> {
         let lanes = self.lanes;
         let mut len = 0;
         let mut delimiters = 0;
@@ -136,16 +138,16 @@ impl<L: Lanes> FreeScanner<L> {
             len += ends.trailing_zeros() as usize;
             if ends != 0 {
                 let rewrite = if delimiters == 0 { Rewrite::None } else { Rewrite::AddQuotes };
-                let found = Found { rewrite, ..Found::as_it_is(len) };
+                let found = FoundField { rewrite, ..FoundField::as_it_is(len) };
                 return if starts_plainly(&text[..len]) { Some(found) } else { None };
             }
         }
         None
     }
 
-    /// `text` starts with the opening quote.
+    /// Returns the quoted cell that `text` starts with.
     #[inline(always)]
-    fn quoted(&self, text: &[u8]) -> Option<Found> {
+    fn quoted(&self, text: &[u8]) -> Option<FoundField> {
         let lanes = self.lanes;
         let mut len = 0;
         let mut inside = 0;
@@ -176,7 +178,7 @@ impl<L: Lanes> FreeScanner<L> {
             };
             let rewrite =
                 std::hint::select_unpredictable(keeps_quotes, with_quotes, Rewrite::DropQuotes);
-            let found = Found { len, rewrite, is_quoted: true, spans_lines: line_ends != 0 };
+            let found = FoundField { len, rewrite, is_quoted: true, spans_lines: line_ends != 0 };
             return if starts_plainly(&text[1..len - 1]) { Some(found) } else { None };
         }
         None
@@ -189,7 +191,7 @@ fn bits_before(bits: u32) -> u32 {
     bits.wrapping_sub(1) & !bits
 }
 
-/// Whether text is neither a formula nor the mark before one.
+/// True if text is neither a formula nor the mark before one.
 #[inline(always)]
 fn starts_plainly(text: &[u8]) -> bool {
     match text.first() {
@@ -228,7 +230,7 @@ fn number_len(text: &[u8]) -> Option<usize> {
 
 /// The length of the comment, or the label's number, that `text` starts with.
 #[inline(never)]
-fn aside_len(kind: FreeField, text: &[u8]) -> Option<usize> {
+fn comment_or_label_len(kind: FreeField, text: &[u8]) -> Option<usize> {
     if kind == FreeField::Comment {
         return memchr::memchr2(b'\n', b'\r', &text[..text.len().min(MAX_FREE)]);
     }

@@ -2,9 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::block::Block;
-use super::emit::Emitter;
-use super::scan::BLOCK_ROWS;
+use super::block::{BLOCK_ROWS, Block};
+use super::emit::BlockWriter;
 use super::template::Template;
 use super::texts::{PaddedText, TextByDistance};
 use crate::app::read::Row;
@@ -14,7 +13,7 @@ use crate::puzzle::engine::{Detail, Outcome, Solver};
 use crate::puzzle::kernels::Distance;
 use crate::puzzle::tables::order::factorial;
 
-/// Above this, keeping every board's results would take too much memory.
+/// The most cells for which every board's results are kept. More would take too much memory.
 const MAX_KEPT_CELLS: usize = 9;
 const BOARDS_IN_A_PAGE: usize = 256;
 
@@ -23,22 +22,18 @@ pub struct ResultTexts<'a> {
     solver: &'a Solver,
     results: &'a ResultWriter<'a>,
     detail: Detail,
-    /// It holds `None` if one of the texts is too long.
+    /// The texts by distance, or `None` if one of them is too long.
     by_distance: OnceLock<Option<TextByDistance>>,
-    /// Paths differ from board to board, but a large file repeats its boards many times over.
+    /// The texts with paths. Those differ from board to board, but a large file repeats its boards
+    /// many times over.
     by_board: OnceLock<TextByBoard>,
 }
 
 /// A text for each solvable board with one goal, by its index in the table.
 struct TextByBoard {
     goal: Board,
-    /// A page is allocated on first use, so that a small file does not pay for them all.
+    /// The pages, each allocated on first use, so that a small file does not pay for them all.
     pages: Vec<OnceLock<Box<[OnceLock<PaddedText>; BOARDS_IN_A_PAGE]>>>,
-}
-
-/// What one thread needs to write the rows that match one template.
-pub struct BlockWriter {
-    emitter: Emitter,
 }
 
 impl<'a> ResultTexts<'a> {
@@ -69,8 +64,7 @@ impl<'a> ResultTexts<'a> {
                 return None;
             }
         }
-        let emitter = Emitter::learn(template, row, bytes, &self.results.rows)?;
-        Some(BlockWriter { emitter })
+        BlockWriter::learn(template, row, bytes, &self.results.rows)
     }
 
     /// Appends the block's first rows, and returns how many. It stops at a result that is too long.
@@ -78,12 +72,12 @@ impl<'a> ResultTexts<'a> {
         let Some(by_distance) = self.by_distance() else { return 0 };
         let Some(by_board) = self.by_board.get() else {
             let texts = block.distances.iter().map(|&distance| by_distance.get(distance));
-            writer.emitter.write(block, texts, by_distance.longest, out);
+            writer.write(block, texts, by_distance.longest, out);
             return block.distances.len();
         };
         let mut texts = [by_distance.get(Distance::UNSOLVABLE); BLOCK_ROWS];
         let rows = self.find_texts(by_board, block, &mut texts);
-        writer.emitter.write(block, texts[..rows].iter().copied(), usize::MAX, out);
+        writer.write(block, texts[..rows].iter().copied(), usize::MAX, out);
         rows
     }
 

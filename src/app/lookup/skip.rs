@@ -1,23 +1,25 @@
 //! Passes rows without solving them, to cut an input into chunks or to get to a shard.
+//!
+//! One pass over the bytes can often count the lines or find a record's end. At any doubt such a
+//! pass gives up, and a template or the general reader goes through the rows.
 
 use super::block::BlockReader;
 use super::example::Example;
-use super::pace::LearningPace;
-use super::survey::{LineCount, QuotedRecordEnd};
-use super::template::Template;
+use super::template::{LearningPace, Template};
 use crate::app::read::records::{Cursor, Ending, Fields, Quotes, Syntax};
 use crate::app::read::{Layout, ReadOptions, RowReader};
 use crate::app::write::OutputKind;
-use crate::puzzle::kernels::Cpu;
+use crate::puzzle::kernels::{Bytes, Cpu, Kernel, LANES, Lanes, within_quotes};
 use crate::syntax::text;
 
-/// For fewer bytes than this, learning a template costs more than it saves.
+/// The fewest bytes for which learning a template saves more than it costs.
 const FEWEST_BYTES_FOR_LEARNING: usize = 256;
 
+/// Finds and counts the rows of one layout.
 pub struct RowSkipper<'a> {
     pub layout: &'a Layout,
     options: &'a ReadOptions,
-    /// Without it, every row goes through the general reader.
+    /// The choice of instructions for blocks. With `None`, the general reader passes every row.
     detect_cpu: Option<fn() -> Cpu>,
     blocks: Option<BlockReader>,
     pace: LearningPace,
@@ -57,7 +59,7 @@ impl<'a> RowSkipper<'a> {
     }
 
     pub fn count_line_ends(&self, bytes: &[u8]) -> u64 {
-        // Line feeds alone are quicker to count than to survey.
+        // Line feeds alone are quicker to count than all kinds of line end.
         if memchr::memchr(b'\r', bytes).is_none() {
             return memchr::memchr_iter(b'\n', bytes).count() as u64;
         }
@@ -127,6 +129,149 @@ impl<'a> RowSkipper<'a> {
         let example = Example { layout, options, row, bytes, range: start..cursor.at };
         if let Some(template) = Template::learn(&example, OutputKind::Plain, true) {
             self.blocks = Some(BlockReader::new(template, None, detect_cpu()));
+        }
+    }
+}
+
+/// Finds the end of a late record of a delimited text, or gives 0.
+///
+/// Counting quotes tells which line ends are inside a cell, for as long as each quote that opens
+/// by that count starts a cell or is the second of a doubled one.
+struct QuotedRecordEnd<'a> {
+    bytes: &'a [u8],
+    delimiter: u8,
+}
+
+impl Kernel for QuotedRecordEnd<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> usize {
+        let mut end = 0;
+        let mut inside = 0;
+        let (mut after_edge, mut after_backslash) = (1, 0);
+        for (index, window) in self.bytes.as_chunks().0.iter().enumerate() {
+            let v = lanes.load(window);
+            let quotes = lanes.equal_bits(v, b'"');
+            let line_feeds = lanes.equal_bits(v, b'\n');
+            let backslashes = lanes.equal_bits(v, b'\\');
+            let edges = quotes | line_feeds | lanes.equal_bits(v, self.delimiter);
+            inside = within_quotes(quotes, inside);
+            let stray = quotes & inside & !(edges << 1 | after_edge);
+            let maybe_escaped = quotes & (backslashes << 1 | after_backslash);
+            if stray | maybe_escaped != 0 {
+                break;
+            }
+            (after_edge, after_backslash) = (edges >> 31, backslashes >> 31);
+            let ends = line_feeds & !inside;
+            let last = (index + 1) * LANES - ends.leading_zeros() as usize;
+            end = std::hint::select_unpredictable(ends != 0, last, end);
+        }
+        end
+    }
+}
+
+/// Counts the lines of a text. It gives `None` if one of them ends in a CR that no LF follows.
+struct LineCount<'a>(pub &'a [u8]);
+
+struct CountedLines {
+    ends: u64,
+    /// True if each line that has an end has a digit and no `#`, and so is no comment or gap.
+    are_all_filled: bool,
+}
+
+impl Kernel for LineCount<'_> {
+    type Output = Option<CountedLines>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> Option<CountedLines> {
+        let (whole, rest) = self.0.as_chunks::<LANES>();
+        let mut last: Bytes = [b' '; LANES];
+        last[..rest.len()].copy_from_slice(rest);
+        let mut ends = 0;
+        let (mut lone_crs, mut after_cr) = (0, 0);
+        let (mut without_digit, mut seeks_digit) = (0, 1);
+        let mut hashes = lanes.splat(0);
+        for windows in [whole, &[last]] {
+            for window in windows {
+                let v = lanes.load(window);
+                let line_feeds = lanes.equal_bits(v, b'\n');
+                ends += u64::from(line_feeds.count_ones());
+                let crs = lanes.equal_bits(v, b'\r');
+                lone_crs |= (crs << 1 | after_cr) & !line_feeds;
+                after_cr = crs >> 31;
+                hashes = lanes.or(hashes, lanes.eq(v, lanes.splat(b'#')));
+
+                // A bit that is added at a line's start carries on to its first digit or its end.
+                let value = lanes.sub(v, lanes.splat(b'0'));
+                let digits = lanes.bits(lanes.eq(lanes.min(value, lanes.splat(9)), value));
+                let starts = u64::from(line_feeds) << 1 | seeks_digit;
+                let carried = starts + u64::from(!(digits | line_feeds));
+                without_digit |= carried as u32 & line_feeds;
+                seeks_digit = carried >> 32;
+            }
+        }
+        let are_all_filled = without_digit | lanes.bits(hashes) == 0;
+        if lone_crs == 0 { Some(CountedLines { ends, are_all_filled }) } else { None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    /// Returns seeded texts of several vectors' length, each joined from some of the `words`.
+    fn texts(words: &[&str]) -> Vec<String> {
+        let mut random = Pcg64Mcg::seed_from_u64(1);
+        let mut text = || {
+            let len = random.random_range(0..40);
+            (0..len).map(|_| *words.choose(&mut random).unwrap()).collect()
+        };
+        (0..500).map(|_| text()).collect()
+    }
+
+    #[test]
+    fn lines_are_counted_as_a_split_counts_them() {
+        let mut words = ["0\n", "9\r\n", "/: ab 5", "1 x\n", "  "].repeat(12);
+        words.extend(["\r", "#", "\n", "/:\n"]);
+        for text in texts(&words) {
+            let lines: Vec<&str> = text.split('\n').collect();
+            let ended = &lines[..lines.len() - 1];
+            let is_filled = |line: &&str| line.bytes().any(|byte| byte.is_ascii_digit());
+            let are_filled = ended.iter().all(is_filled) && !text.contains('#');
+            let has_lone_cr = text.replace("\r\n", "").contains('\r');
+            let expected = (!has_lone_cr).then_some((ended.len() as u64, are_filled));
+            for cpu in [Cpu::Portable, Cpu::detect()] {
+                let counted = cpu.run(LineCount(text.as_bytes()));
+                assert_eq!(counted.map(|it| (it.ends, it.are_all_filled)), expected, "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_last_record_end_in_whole_vectors_is_found_outside_quotes() {
+        // The bar marks a line end within quotes.
+        for marked in texts(&["ab,", "c\n", "\"d|e\",", "\"\"\"|,\"\"|\"\n", "\"\","]) {
+            let expected =
+                marked[..marked.len() / LANES * LANES].rfind('\n').map_or(0, |at| at + 1);
+            let text = marked.replace('|', "\n");
+            for cpu in [Cpu::Portable, Cpu::detect()] {
+                let end = cpu.run(QuotedRecordEnd { bytes: text.as_bytes(), delimiter: b',' });
+                assert_eq!(end, expected, "{text:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn no_record_end_is_trusted_after_a_stray_or_escaped_quote() {
+        for doubtful in ["5\" wide,3\" high\n", "\"a\\\",b\n"] {
+            let text = "a,b\n".repeat(LANES / 4) + doubtful + &"a,b\n".repeat(LANES);
+            let kernel = QuotedRecordEnd { bytes: text.as_bytes(), delimiter: b',' };
+            assert_eq!(Cpu::detect().run(kernel), LANES, "{doubtful}");
         }
     }
 }

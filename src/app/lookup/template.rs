@@ -1,14 +1,12 @@
-//! Learns the form of a row from one that the general reader has accepted.
+//! Learns the form of a row from one that the general reader has accepted, and decides when to.
 //!
 //! A template must match only rows that the general reader would read, and the writer write, in
 //! the same way. So all but the cells and some free fields must repeat byte for byte.
 
 use std::ops::Range;
 
-use super::example::{CellPlaces, Example, Variables, VaryingField, symbols_in};
+use super::example::{CellPlaces, Example, Probe, Variables, VaryingField, probe, symbols_in};
 use super::free::{FreeField, MAX_FREE, TextRules};
-use super::probe::{Probe, probe};
-use super::row_end::RowEnd;
 use crate::app::read::Layout;
 use crate::app::read::records::{Quotes, Syntax};
 use crate::app::write::OutputKind;
@@ -22,10 +20,10 @@ const MAX_STEPS: usize = 24;
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub expected: Bytes,
-    /// It shuffles the board's cells here to their slots.
+    /// The shuffle that takes the board's cells here to their slots.
     pub gather: Bytes,
     pub gather_goal: Bytes,
-    /// It has a bit for each fixed byte.
+    /// A mask with a bit for each fixed byte.
     pub fixed: u32,
     pub len: usize,
     pub free: Option<FreeField>,
@@ -48,9 +46,10 @@ pub(super) struct Span {
     pub example: Range<usize>,
 }
 
+/// The form that rows share with an example: fixed bytes, cells and free fields.
 pub struct Template {
     pub(super) steps: Vec<Step>,
-    /// There is one for each column, which is `None` where the text is fixed or written anew.
+    /// Each column's span, or `None` where the text is fixed or written anew.
     pub(super) spans: Vec<Option<Span>>,
     pub(super) rules: TextRules,
     pub(super) blank: u8,
@@ -77,8 +76,8 @@ impl RowPlace {
 }
 
 impl Template {
-    /// The rows are to be written as `output`. Unless `goals_may_vary`, a goal in the row is fixed
-    /// text.
+    /// Learns a template for rows that are to be written as `output`. Unless `goals_may_vary`, a
+    /// goal in the row is fixed text.
     pub fn learn(
         example: &Example<'_>,
         output: OutputKind,
@@ -157,7 +156,7 @@ impl Template {
     }
 }
 
-/// Whether every row with the same bytes as this one would be read in the same way.
+/// True if every row with the same bytes as this one would be read in the same way.
 fn can_be_learnt_from(example: &Example<'_>) -> bool {
     let Example { layout, row, bytes, range, .. } = example;
     let has_unusual_quotes =
@@ -193,7 +192,7 @@ fn header_cells(layout: &Layout, board: &CellPlaces, slots: &[u8; 16]) -> Option
 }
 
 impl Span {
-    /// `anchors` has the position of each anchor in the example.
+    /// Places a field. `anchors` has the position of each anchor in the example.
     fn new(field: &VaryingField, anchors: &[usize]) -> Span {
         let last_anchor_to =
             |at: usize| anchors.iter().rposition(|&anchor| anchor <= at).unwrap_or(0);
@@ -240,5 +239,215 @@ impl Step {
             }
         }
         step
+    }
+}
+
+/// What the bytes after a row must be like, for the row to end where the template does.
+#[derive(Clone, Copy)]
+pub(super) enum RowEnd {
+    Certain,
+    /// A CR may turn out to be the start of another line end.
+    Cr,
+    /// A JSON value takes all the white space after its comma.
+    AfterComma,
+    /// Without a comma, only the bracket that opens the next value shows that none follows.
+    Before(u8),
+}
+
+impl RowEnd {
+    fn of(example: &Example<'_>) -> Option<RowEnd> {
+        let text = &example.bytes[example.range.clone()];
+        match (&example.layout.splitter.syntax, text) {
+            (Syntax::Json { framing, .. }, [first, ..]) if framing.spans_lines() => {
+                let ends_in_comma = text.trim_ascii_end().ends_with(b",");
+                match first {
+                    _ if ends_in_comma => Some(RowEnd::AfterComma),
+                    b'[' | b'{' | b'(' => Some(RowEnd::Before(*first)),
+                    _ => None,
+                }
+            }
+            (_, [.., b'\r']) => Some(RowEnd::Cr),
+            _ => Some(RowEnd::Certain),
+        }
+    }
+
+    pub fn allows(self, following: &[u8]) -> bool {
+        match self {
+            RowEnd::Certain => true,
+            RowEnd::Cr => !matches!(following, [b'\n', ..] | [b'\r', b'\n', ..]),
+            RowEnd::AfterComma => following.first().is_some_and(|byte| !byte.is_ascii_whitespace()),
+            RowEnd::Before(opening) => following.first() == Some(&opening),
+        }
+    }
+}
+
+/// A template is replaced once it has missed this many more rows than it has matched. That is more
+/// than the rows at a chunk's end, which no block can take.
+const FEWEST_MISSES: usize = 8;
+const MOST_MISSES: usize = 8192;
+/// A template that has matched this many rows has paid for its learning several times over.
+const ROWS_WORTH_LEARNING: usize = 512;
+/// After this many more misses than matches, only one row in so many is tried as a block's start.
+const MISSES_BEFORE_BACKING_OFF: usize = 32;
+
+/// Decides when to learn a new template. Learning costs dozens of rows' time, so each fruitless
+/// attempt doubles the wait for the next.
+pub struct LearningPace {
+    misses: usize,
+    misses_before_learning: usize,
+    matched_since_learning: usize,
+}
+
+impl LearningPace {
+    pub fn new() -> LearningPace {
+        LearningPace { misses: 0, misses_before_learning: 1, matched_since_learning: 0 }
+    }
+
+    pub fn add_matches(&mut self, rows: usize) {
+        self.misses = self.misses.saturating_sub(rows);
+        self.matched_since_learning = self.matched_since_learning.saturating_add(rows);
+        if self.matched_since_learning >= ROWS_WORTH_LEARNING {
+            self.misses_before_learning = FEWEST_MISSES;
+        }
+    }
+
+    /// Counts a row that no block took. Returns true if it is time to learn.
+    pub fn add_miss(&mut self) -> bool {
+        self.misses += 1;
+        self.misses >= self.misses_before_learning
+    }
+
+    /// True if the next row is worth trying as the start of a block.
+    pub fn expects_block(&self) -> bool {
+        self.misses < MISSES_BEFORE_BACKING_OFF
+            || self.misses.is_multiple_of(MISSES_BEFORE_BACKING_OFF)
+    }
+
+    pub fn add_attempt(&mut self) {
+        self.misses = 0;
+        self.matched_since_learning = 0;
+        self.misses_before_learning = (2 * self.misses_before_learning).min(MOST_MISSES);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+    use crate::app::io::Source;
+    use crate::app::lookup::{Block, BlockReader};
+    use crate::app::read::records::{Cursor, Ending};
+    use crate::app::read::{Input, ReadOptions, RowReader};
+    use crate::puzzle::kernels::Cpu;
+
+    /// Learns from the first row of `text`, and returns the template with that row's offset.
+    fn learn(text: &str) -> Option<(Template, usize)> {
+        let options = &ReadOptions::default();
+        let source = Source::from_bytes("input", text.into()).unwrap();
+        let layout = &Input::detect(source, options).unwrap().layout;
+        let (bytes, start) = (text.as_bytes(), layout.body.offset as usize);
+        let mut cursor = cursor_at(text, start);
+        let mut reader = RowReader::new(layout, options);
+        reader.next(&mut cursor).unwrap().unwrap();
+        let example = Example { layout, options, row: &reader.row, bytes, range: start..cursor.at };
+        Some((Template::learn(&example, OutputKind::Csv, true)?, start))
+    }
+
+    fn cursor_at(text: &str, at: usize) -> Cursor<'_> {
+        let mut cursor = Cursor::new(text.as_bytes(), Ending::Input);
+        cursor.at = at;
+        cursor
+    }
+
+    #[test]
+    fn rows_like_the_example_give_their_boards_and_ids() {
+        let mut random = Pcg64Mcg::seed_from_u64(1);
+        let mut boards = vec![[1, 2, 3, 4, 5, 6, 7, 8, 0]; 60];
+        boards.iter_mut().for_each(|cells| cells.shuffle(&mut random));
+        // Each letter from A to I stands for a cell, and @ for an id in the first column.
+        for (header, form, blank) in [
+            ("", "A B C D E F G H I\n", 'x'),
+            ("", "A B C\nD E F\nG H I\n\n", '0'),
+            ("id,board\r\n", "@,A B C D E F G H I\r\n", '0'),
+            ("id,board\n", "\"@\",\"A,B,C,D,E,F,G,H,I\"\n", '_'),
+            ("", "{\"id\": @, \"board\": [[A, B, C], [D, E, F], [G, H, I]]}\n", '0'),
+        ] {
+            let id = |row: usize| (row.pow(3) + 10).to_string();
+            let mut text = header.to_owned();
+            for (row, cells) in boards.iter().enumerate() {
+                let fill = |letter| match letter {
+                    'A'..='I' => symbol(cells[letter as usize - 'A' as usize], blank),
+                    _ => letter,
+                };
+                text.extend(form.replace('@', &id(row)).chars().map(fill));
+            }
+            for cpu in [Cpu::Portable, Cpu::detect()] {
+                let (template, start) = learn(&text).expect(form);
+                let mut reader = BlockReader::new(template, None, cpu);
+                assert_eq!(reader.read(&cursor_at(&text, start)), LANES, "{form}");
+                let block = Block { reader: &reader, bytes: text.as_bytes(), distances: &[] };
+                for (row, cells) in boards[..LANES].iter().enumerate() {
+                    assert_eq!(reader.board(row).cells(), cells, "{form}");
+                    if form.contains('@') {
+                        assert_eq!(block.field(row, 0), Some(id(row).as_bytes()), "{form}");
+                    }
+                }
+            }
+        }
+    }
+
+    fn symbol(tile: u8, blank: char) -> char {
+        if tile == 0 { blank } else { char::from(b'0' + tile) }
+    }
+
+    #[test]
+    fn a_block_stops_before_a_row_that_needs_the_general_reader() {
+        let usual = "a,1 2 3 4 5 6 7 0 8\n";
+        let text_with =
+            |row: &str| format!("id,board\n{}{row}{}", usual.repeat(5), usual.repeat(40));
+        for (row, matches) in [
+            ("a longer id,8 7 6 5 4 3 2 1 0\n", LANES),
+            ("a,1 2 3 4 5 6 7 0 7\n", 5),
+            ("a,1 2 3 4 5 6 7 0 9\n", 5),
+            ("a,1 2 3 4 5 6 7 x 8\n", 5),
+            ("a,1 2 3 4 5 6 7 0  8\n", 5),
+            ("a,1 2 3 4 5 6 7 0 8\r\n", 5),
+            ("a,1 2 3 4 5 6 7 0 8,b\n", 5),
+            ("=a(),1 2 3 4 5 6 7 0 8\n", 5),
+            ("a\\b,1 2 3 4 5 6 7 0 8\n", 5),
+            ("\n", 5),
+        ] {
+            let (template, start) = learn(&text_with(usual)).unwrap();
+            let mut reader = BlockReader::new(template, None, Cpu::detect());
+            assert_eq!(reader.read(&cursor_at(&text_with(row), start)), matches, "{row}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_learnt_from_a_large_board_or_near_the_end() {
+        let row = "1 2 3 4 5 6 7 0 8\n";
+        assert!(learn(&row.repeat(3)).is_some());
+        assert!(learn(&row.repeat(2)).is_none());
+        assert!(learn(&"1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n".repeat(9)).is_none());
+    }
+
+    #[test]
+    fn fruitless_learning_doubles_the_wait_until_a_template_pays() {
+        let wait = |pace: &mut LearningPace| {
+            let misses = (1..=2 * MOST_MISSES).find(|_| pace.add_miss()).unwrap();
+            pace.add_attempt();
+            misses
+        };
+        let mut pace = LearningPace::new();
+        for attempt in 0..16 {
+            assert_eq!(wait(&mut pace), MOST_MISSES.min(1 << attempt));
+        }
+        pace.add_matches(ROWS_WORTH_LEARNING - 1);
+        assert_eq!(wait(&mut pace), MOST_MISSES);
+        pace.add_matches(ROWS_WORTH_LEARNING);
+        assert_eq!(wait(&mut pace), FEWEST_MISSES);
     }
 }

@@ -22,14 +22,15 @@ pub enum Remark {
     },
 }
 
+/// Where a run sends its notes and its progress.
 pub trait Console: Sync {
     /// Shows a note once, however often it is given.
     fn note(&self, note: &Diagnostic);
-    /// A new input or task begins, with this length if that is known.
+    /// Begins a new input or task, with this length if that is known.
     fn begin(&self, _len: Option<u64>) {}
     fn advance(&self, _position: u64, _boards: u64) {}
 
-    /// The progress is about to give way to other output.
+    /// Takes the progress off the screen, since other output is about to follow.
     fn end(&self) {}
 }
 
@@ -37,7 +38,7 @@ pub trait Console: Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub chunk_size: usize,
-    /// It picks the instructions for reading rows in blocks. Without it, every row goes through
+    /// The choice of instructions for reading rows in blocks. With `None`, every row goes through
     /// the general reader.
     pub fast_path: Option<fn() -> Cpu>,
     pub parallel: bool,
@@ -49,6 +50,7 @@ impl Default for Tuning {
     }
 }
 
+/// What every command runs with.
 pub struct Context<'a> {
     pub solver: &'a Solver,
     pub jobs: Option<NonZeroUsize>,
@@ -57,7 +59,7 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// How many things may be done at a time.
+    /// Returns how many things may be done at a time.
     pub fn job_count(&self) -> usize {
         self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }

@@ -9,14 +9,15 @@ use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
-/// Slow boards are handed back one at a time, so a window can hold very many parts. Once this many
-/// wait for their turn, only the part that holds them up may be begun.
+/// The most products that wait for their turn. Beyond that, only the part that holds them up may be
+/// begun. Slow boards are handed back one at a time, so a window can hold very many parts.
 const MAX_FINISHED: usize = 32 << 10;
-/// No more products than this for each thread are kept for reuse.
+/// The most products for each thread that are kept for reuse.
 const SPARE_PRODUCTS_PER_THREAD: usize = 4;
 
+/// A stretch of the input, which one thread works on.
 pub trait Part: Send {
-    /// A span is never empty, and the parts of a run cover one range without gaps.
+    /// Returns the part's span, which is never empty. A run's spans cover one range without gaps.
     fn span(&self) -> Range<u64>;
 }
 
@@ -30,7 +31,8 @@ pub trait Job: Sync {
 
     fn worker(&self) -> Self::Worker;
 
-    /// To leave some of `part` to others, shorten it and give the rest to `hand_back`.
+    /// Works `part` into `product`. To leave some of it to others, shorten it and give the rest to
+    /// `hand_back`.
     fn work(
         &self,
         worker: &mut Self::Worker,
@@ -39,7 +41,7 @@ pub trait Job: Sync {
         product: &mut Self::Product,
     );
 
-    /// The run has failed, so work in progress may end at once.
+    /// Lets work in progress end at once, since the run has failed.
     fn abandon(&self);
 }
 
@@ -47,7 +49,7 @@ pub trait Job: Sync {
 pub trait Commit<Product>: Send {
     type Error: Send;
 
-    /// It must leave the product empty. `end` is where the product's part ends.
+    /// Takes the product's content, and must leave it empty. `end` is where its part ends.
     fn commit(&mut self, product: &mut Product, end: u64) -> Result<(), Self::Error>;
 }
 
@@ -98,9 +100,9 @@ struct Scheduler<'a, J: Job, C: Commit<J::Product>> {
 }
 
 struct State<'a, J: Job, C: Commit<J::Product>> {
-    /// The thread that is reading takes this out, so that it can read without the lock.
+    /// The unread parts. The thread that is reading takes them out, to read without the lock.
     parts: Option<&'a mut (dyn Iterator<Item = J::Part> + Send)>,
-    /// The thread that is committing takes this out in the same way.
+    /// The committer, which the thread that is committing takes out in the same way.
     committer: Option<&'a mut C>,
     is_exhausted: bool,
     /// The span that has been read but not committed.
@@ -147,7 +149,7 @@ impl<'a, J: Job, C: Commit<J::Product>> Scheduler<'a, J, C> {
         }
     }
 
-    /// The earliest part that there is, with an empty product for it. There is none once all is
+    /// Returns the earliest part that there is, with an empty product for it, or `None` once all is
     /// committed or the run has failed.
     fn take(&self) -> Option<(J::Part, J::Product)> {
         let mut waits = 0;
@@ -231,5 +233,215 @@ impl<'a, J: Job, C: Commit<J::Product>> Scheduler<'a, J, C> {
             }
         }
         state.committer = Some(committer);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+    use std::time::Instant;
+
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+
+    impl Part for Range<u64> {
+        fn span(&self) -> Range<u64> {
+            self.clone()
+        }
+    }
+
+    /// What has happened in a run, whose units of input are their own results.
+    #[derive(Default)]
+    struct Log {
+        worked: AtomicU64,
+        committed: AtomicU64,
+        abandoned: AtomicU64,
+        /// True if a thread has waited in vain. A panic in its place would leave the others stuck.
+        was_stuck: AtomicBool,
+    }
+
+    impl Log {
+        /// Holds this thread until the others have worked on so many units.
+        fn wait_for(&self, units: u64) {
+            let started = Instant::now();
+            while self.worked.load(SeqCst) < units {
+                if started.elapsed() > Duration::from_secs(300) {
+                    return self.was_stuck.store(true, SeqCst);
+                }
+                std::thread::yield_now();
+            }
+        }
+
+        /// Returns the units worked on, after giving the others ample turns to go past `units`.
+        fn worked_while_held(&self, units: u64) -> u64 {
+            self.wait_for(units);
+            (0..100).for_each(|_| std::thread::yield_now());
+            self.worked.load(SeqCst)
+        }
+    }
+
+    /// A job that keeps as many units of a part as `keep` says, and then calls `delay`.
+    struct TestJob<'a> {
+        log: &'a Log,
+        keep: &'a (dyn Fn(u64) -> u64 + Sync),
+        delay: &'a (dyn Fn(u64) + Sync),
+    }
+
+    impl Job for TestJob<'_> {
+        type Part = Range<u64>;
+        type Worker = ();
+        type Product = Vec<u64>;
+
+        fn worker(&self) {}
+
+        fn work(
+            &self,
+            _: &mut (),
+            part: &mut Range<u64>,
+            hand_back: &dyn Fn(Range<u64>),
+            product: &mut Vec<u64>,
+        ) {
+            let middle = part.start + (self.keep)(part.start);
+            if middle < part.end {
+                hand_back(middle..part.end);
+                part.end = middle;
+            }
+            (self.delay)(part.start);
+            product.extend(part.clone());
+            self.log.worked.fetch_add(part.end - part.start, SeqCst);
+        }
+
+        fn abandon(&self) {
+            self.log.abandoned.fetch_add(1, SeqCst);
+        }
+    }
+
+    /// Collects the units, and fails at those in `failing` or at a wrong `end`.
+    struct Collector<'a> {
+        log: &'a Log,
+        units: Vec<u64>,
+        failing: &'a [u64],
+    }
+
+    impl Commit<Vec<u64>> for Collector<'_> {
+        type Error = u64;
+
+        fn commit(&mut self, product: &mut Vec<u64>, end: u64) -> Result<(), u64> {
+            if self.failing.contains(&product[0]) || product.last() != Some(&(end - 1)) {
+                return Err(product[0]);
+            }
+            self.units.append(product);
+            self.log.committed.store(end, SeqCst);
+            Ok(())
+        }
+    }
+
+    /// Returns the committed units and the result. One thread means the run without a pool.
+    fn run(
+        mut parts: impl Iterator<Item = Range<u64>> + Send,
+        job: &TestJob<'_>,
+        threads: usize,
+        window: u64,
+        failing: &[u64],
+    ) -> (Vec<u64>, Result<(), u64>) {
+        let mut collector = Collector { log: job.log, units: Vec::new(), failing };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let result =
+            pool.install(|| run_ordered(&mut parts, job, &mut collector, threads > 1, window));
+        assert!(!job.log.was_stuck.load(SeqCst), "work that could be done was not");
+        (collector.units, result)
+    }
+
+    fn single_units(units: Range<u64>) -> impl Iterator<Item = Range<u64>> + Send {
+        units.map(|unit| unit..unit + 1)
+    }
+
+    fn all_of(units: Range<u64>) -> (Vec<u64>, Result<(), u64>) {
+        (units.collect(), Ok(()))
+    }
+
+    #[test]
+    fn uneven_work_is_committed_once_and_in_order() {
+        for (seed, threads) in [1, 2, 3, 5].into_iter().enumerate() {
+            let mut random = Pcg64Mcg::seed_from_u64(seed as u64);
+            // A resumed run starts in the middle of its input.
+            let mut borders = vec![1000];
+            for last in 0..100 {
+                borders.push(borders[last] + random.random_range(1..20));
+            }
+            let draw = |unit: u64| Pcg64Mcg::seed_from_u64(unit).random_range(1..12u64);
+            let delay =
+                |unit: u64| (0..draw(!unit).pow(4)).for_each(|it| _ = std::hint::black_box(it));
+            let job = TestJob { log: &Log::default(), keep: &draw, delay: &delay };
+            let parts = borders.windows(2).map(|pair| pair[0]..pair[1]);
+            assert_eq!(run(parts, &job, threads, 30, &[]), all_of(1000..borders[100]));
+            assert_eq!(job.log.abandoned.load(SeqCst), 0);
+        }
+    }
+
+    #[test]
+    fn a_run_without_parts_ends() {
+        let job = TestJob { log: &Log::default(), keep: &|_| 1, delay: &|_| {} };
+        assert_eq!(run(single_units(0..0), &job, 3, 4, &[]), all_of(0..0));
+    }
+
+    #[test]
+    fn parts_that_finish_in_reverse_are_committed_in_order() {
+        let log = &Log::default();
+        let job = TestJob { log, keep: &|_| 1, delay: &|unit| log.wait_for(3 - unit) };
+        assert_eq!(run(single_units(0..4), &job, 4, 1, &[]), all_of(0..4));
+    }
+
+    #[test]
+    fn another_thread_takes_what_is_handed_back_even_when_the_window_is_full() {
+        let log = &Log::default();
+        let delay = |unit| log.wait_for(if unit == 0 { 49 } else { 0 });
+        let job = TestJob { log, keep: &|_| 1, delay: &delay };
+        assert_eq!(run([0..50, 50..60].into_iter(), &job, 2, 1, &[]), all_of(0..60));
+    }
+
+    #[test]
+    fn reading_goes_as_far_as_the_window_and_no_further() {
+        let (log, most_ahead) = (&Log::default(), AtomicU64::new(0));
+        let delay = |unit| {
+            if unit == 0 {
+                log.worked_while_held(3 * 4 - 1);
+            }
+        };
+        let parts = single_units(0..200).inspect(|part| {
+            most_ahead.fetch_max(part.end - log.committed.load(SeqCst), SeqCst);
+        });
+        let job = TestJob { log, keep: &|_| 1, delay: &delay };
+        assert_eq!(run(parts, &job, 3, 4, &[]), all_of(0..200));
+        assert_eq!(most_ahead.into_inner(), 3 * 4);
+    }
+
+    #[test]
+    fn only_so_many_products_wait_for_a_slow_part() {
+        let (log, waiting) = (&Log::default(), AtomicU64::new(0));
+        let most = MAX_FINISHED as u64;
+        let delay = |unit| {
+            if unit == 0 {
+                waiting.store(log.worked_while_held(most), SeqCst);
+            }
+        };
+        let job = TestJob { log, keep: &|_| 1, delay: &delay };
+        let units = 0..most + 100;
+        assert_eq!(run(std::iter::once(units.clone()), &job, 2, 1, &[]), all_of(units));
+        assert_eq!(waiting.into_inner(), most);
+    }
+
+    #[test]
+    fn the_earliest_error_wins_and_ends_an_endless_run() {
+        let log = &Log::default();
+        // The window holds 16 units from the slow one on, so the later failure is ready first.
+        let delay = |unit| log.wait_for(if unit == 5 { 5 + 15 } else { 0 });
+        let job = TestJob { log, keep: &|_| 1, delay: &delay };
+        let outcome = run(single_units(0..u64::MAX), &job, 2, 8, &[9, 5]);
+        assert_eq!(outcome, (vec![0, 1, 2, 3, 4], Err(5)));
+        assert_eq!(log.worked.load(SeqCst), 5 + 16);
+        assert_eq!(log.abandoned.load(SeqCst), 1);
     }
 }

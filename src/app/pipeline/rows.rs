@@ -2,19 +2,16 @@
 
 use std::ops::Range;
 
-use super::chunks::{Chunks, Piece};
+use super::chunks::{Chunks, Piece, Selection};
 use super::context::{Context, Remark};
-use super::handler::{BatchOrigin, BatchSink, RowHandler};
 use super::ordered::{Commit, run_ordered};
-use super::selection::Selection;
 use super::tally::Tally;
-use super::worker::{SolvedPiece, SolvingJob};
+use super::worker::{RowHandler, SolvedPiece, SolvingJob};
 use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::io::SheetRows;
 use crate::app::lookup::RowSkipper;
 use crate::app::read::records::{Cursor, Ending, Fields};
-use crate::app::read::{Input, Layout, ReadOptions, RowReader};
-use crate::app::read::{RowCause, cause_in_sheet};
+use crate::app::read::{Input, Layout, ReadOptions, RowCause, RowReader, cause_in_sheet};
 use crate::puzzle::board::CellOrder;
 
 /// The range of row ends that selects a whole input.
@@ -59,7 +56,7 @@ pub fn solve_rows<H: RowHandler, S: BatchSink<H::Batch>>(
     let job = SolvingJob { context, layout, options, handler, needs: handler.needs() };
     let line = layout.body.line + pieces.skipped_lines;
     let tally = Tally::default();
-    let mut progress = InOrder {
+    let mut committer = PieceCommitter {
         context,
         sink,
         name: &name,
@@ -71,29 +68,48 @@ pub fn solve_rows<H: RowHandler, S: BatchSink<H::Batch>>(
         last_rows: None,
     };
     let window = CHUNKS_IN_FLIGHT_PER_THREAD * chunk_size as u64;
-    run_ordered(&mut pieces, &job, &mut progress, needs_threads && !is_interactive, window)?;
+    run_ordered(&mut pieces, &job, &mut committer, needs_threads && !is_interactive, window)?;
 
     if pieces.stopped_early {
-        return Ok(progress.tally);
+        return Ok(committer.tally);
     }
     if let Some(cause) = pieces.chunks.failure {
-        return Err(Diagnostic::at_line(&name, sheet_rows.row_of(progress.line), cause).into());
+        return Err(Diagnostic::at_line(&name, sheet_rows.row_of(committer.line), cause).into());
     }
-    let rows = pieces.skipped_rows + progress.tally.rows();
+    let rows = pieces.skipped_rows + committer.tally.rows();
     if let Some(count) = layout.count
         && let Some(mismatch) = count.mismatch(rows, layout.pairs)
     {
         let cause = RowCause::from(mismatch);
         return Err(Diagnostic::at_line(&name, count.line, cause).into());
     }
-    if progress.last_rows.is_some_and(|rows| ends_by_columns(rows.cursor(), layout, options)) {
+    if committer.last_rows.is_some_and(|rows| ends_by_columns(rows.cursor(), layout, options)) {
         context.console.note(&Diagnostic::in_file(&name, Remark::MayBeByColumns));
     }
-    Ok(progress.tally)
+    Ok(committer.tally)
+}
+
+/// Takes the batches one at a time, in the order of the input.
+pub trait BatchSink<Batch>: Send {
+    type Error: From<Diagnostic> + Send;
+
+    /// Takes the batch's content, and must leave it empty.
+    fn accept(&mut self, batch: &mut Batch, origin: BatchOrigin<'_>) -> Result<(), Self::Error>;
+}
+
+/// Where in the input a batch comes from.
+pub struct BatchOrigin<'a> {
+    pub rows: Cursor<'a>,
+    /// The line on which the rows start.
+    pub line: u64,
+    /// The offset at which the rows end, or `None` if a row among them ends the run.
+    pub end: Option<u64>,
+    /// The tally of this input's rows up to the batch's last.
+    pub tally: &'a Tally,
 }
 
 /// Follows the solved pieces in order, which is what gives their rows line numbers.
-struct InOrder<'a, S> {
+struct PieceCommitter<'a, S> {
     context: &'a Context<'a>,
     sink: &'a mut S,
     name: &'a str,
@@ -108,7 +124,7 @@ struct InOrder<'a, S> {
     last_rows: Option<Piece>,
 }
 
-impl<S> InOrder<'_, S> {
+impl<S> PieceCommitter<'_, S> {
     /// The number that the user knows a line of the next piece by.
     fn shown_line(&self, line_in_piece: u64) -> u64 {
         self.sheet_rows.row_of(self.line + line_in_piece)
@@ -119,7 +135,7 @@ impl<S> InOrder<'_, S> {
     }
 }
 
-impl<B, S: BatchSink<B>> Commit<SolvedPiece<B>> for InOrder<'_, S> {
+impl<B, S: BatchSink<B>> Commit<SolvedPiece<B>> for PieceCommitter<'_, S> {
     type Error = S::Error;
 
     fn commit(&mut self, solved: &mut SolvedPiece<B>, end: u64) -> Result<(), S::Error> {
@@ -166,7 +182,7 @@ impl<B, S: BatchSink<B>> Commit<SolvedPiece<B>> for InOrder<'_, S> {
     }
 }
 
-/// Whether the last row at the cursor is its goal, listed by columns.
+/// True if the last row at the cursor is its goal, listed by columns.
 fn ends_by_columns(mut cursor: Cursor<'_>, layout: &Layout, options: &ReadOptions) -> bool {
     let mut fields = Fields::default();
     let (mut start, mut last_start) = (cursor, cursor);
@@ -196,7 +212,7 @@ fn expected_rows(input: &Input, len: Option<u64>) -> u64 {
     len.unwrap_or(cursor.bytes.len() as u64).saturating_mul(rows) / cursor.at.max(1) as u64
 }
 
-/// Whether starting threads would take longer than solving all that the input holds.
+/// True if starting threads would take longer than solving all that the input holds.
 fn is_one_easy_board(input: &Input, options: &ReadOptions, context: &Context<'_>) -> bool {
     if !input.is_short() {
         return false;

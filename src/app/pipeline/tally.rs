@@ -1,3 +1,5 @@
+//! The counts of how a run's boards came out.
+
 use serde::{Deserialize, Serialize};
 
 use crate::puzzle::engine::{Outcome, Status};
@@ -28,6 +30,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// The most rows in `first`.
     pub const FIRST: usize = 32;
 
     pub fn rows(&self) -> u64 {
@@ -68,7 +71,7 @@ impl Tally {
         }
     }
 
-    /// Counting each depth slows a block down, so it is done only if `by_depth`.
+    /// Adds a block's rows. Counting each depth slows that down, so it is done only if `by_depth`.
     pub fn add_block(&mut self, distances: &[Distance], by_depth: bool) {
         self.in_blocks += distances.len() as u64;
         let room = Tally::FIRST - self.first.len();
@@ -123,7 +126,30 @@ impl Tally {
     }
 }
 
-/// A count that only some runs have is left out of the others' checkpoints.
+/// True for a count that is left out of a checkpoint, since only some runs have it.
 fn is_zero(count: &u64) -> bool {
     *count == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_and_joined_tallies_count_as_single_rows_do() {
+        let distances: Vec<Distance> = (0..100)
+            .map(|row| if row % 4 == 3 { Distance::UNSOLVABLE } else { Distance(row % 4 * 2) })
+            .collect();
+        let first: Vec<_> = distances[..Tally::FIRST].iter().map(|it| Some(it.status())).collect();
+        for cut in [0, 1, Tally::FIRST - 1, Tally::FIRST, Tally::FIRST + 1, 100] {
+            let (mut tally, mut later) = (Tally::default(), Tally::default());
+            distances[..cut].iter().for_each(|distance| tally.add(Some(distance.status())));
+            later.add_block(&distances[cut..], true);
+            tally.absorb(&mut later);
+            assert_eq!((tally.solved, tally.unsolvable), (75, 25));
+            assert_eq!(tally.depths, [25, 0, 25, 0, 25]);
+            assert_eq!(tally.first, first);
+            assert_eq!((later.rows(), later.depths.len(), later.first.len()), (0, 0, 0));
+        }
+    }
 }

@@ -1,28 +1,83 @@
-//! What a thread does with one piece of the input.
+//! What a thread does with one piece of the input: it solves each row for a command's `RowHandler`.
 //!
 //! A row goes through the general reader and the solver, until a table exists for its goal and a
 //! template can be learnt from it. From then on, rows like it are read in blocks.
 
 use super::chunks::Piece;
 use super::context::{Context, Remark};
-use super::error::FailedRow;
-use super::handler::{Needs, RowHandler};
 use super::ordered::Job;
 use super::tally::Tally;
-use crate::app::diagnostic::Diagnostic;
+use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::lookup::{
     BLOCK_ROWS, Block, BlockReader, Example, GoalTables, LearningPace, Template,
 };
 use crate::app::read::records::{Cursor, Ending, Fields};
 use crate::app::read::{Layout, ReadOptions, Row, RowError, RowReader};
-use crate::app::write::WriteError;
+use crate::app::write::{OutputKind, WriteError};
 use crate::puzzle::board::{Board, GoalTransform, is_solvable};
-use crate::puzzle::engine::{CostEstimate, Detail, MAX_ALWAYS_OPTIMAL_CELLS, Outcome, SolveError};
+use crate::puzzle::engine::{
+    CostEstimate, Detail, EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS, Outcome, SolveError,
+};
 use crate::puzzle::kernels::Distance;
 
 /// Of boards that take microseconds each, a thread keeps this many and shares the rest.
 const QUICK_BOARDS_KEPT: usize = 64;
 
+/// Turns solved rows into batches, on any thread and in any order.
+pub trait RowHandler: Sync {
+    /// The results for the rows of one piece. Once emptied, a batch is used again.
+    type Batch: Default + Send;
+    /// What the handler has learnt in order to take the blocks of one template.
+    type BlockHandler;
+
+    fn needs(&self) -> Needs;
+
+    fn add_solved(
+        &self,
+        row: &Row,
+        outcome: &Outcome,
+        batch: &mut Self::Batch,
+    ) -> Result<(), WriteError>;
+
+    /// Adds a row that has no result. It is called only if `Needs::keeps_invalid_rows`.
+    fn add_invalid(
+        &self,
+        row: &Row,
+        problem: &Cause,
+        batch: &mut Self::Batch,
+    ) -> Result<(), WriteError>;
+
+    /// Prepares for rows like the template's example, `row`, which lies in `bytes`.
+    fn learn(&self, template: &Template, row: &Row, bytes: &[u8]) -> Option<Self::BlockHandler>;
+
+    /// Adds the block's first rows, and returns how many.
+    fn add_block(
+        &self,
+        learnt: &Self::BlockHandler,
+        block: &Block<'_>,
+        batch: &mut Self::Batch,
+    ) -> usize;
+}
+
+/// What a handler asks of the run.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub detail: Detail,
+    /// How the rows' own fields will be written.
+    pub output: OutputKind,
+    /// True if the tally is to count the boards at each depth.
+    pub counts_depths: bool,
+    /// The most cells in a board that is searched. A larger board's outcome is only a bound.
+    pub most_cells_searched: usize,
+    /// The effort with which large boards get short paths, in place of optimal ones.
+    pub approximate: Option<EffortLevel>,
+    /// True if the user is to hear at once of a board that the time limit leaves without a path.
+    pub notes_time_limit: bool,
+    /// True if a malformed row does not end the run.
+    pub keeps_invalid_rows: bool,
+}
+
+/// The reading and solving of an input's pieces.
 pub struct SolvingJob<'a, H> {
     pub context: &'a Context<'a>,
     pub layout: &'a Layout,
@@ -45,6 +100,23 @@ pub struct SolvedPiece<Batch> {
     pub failure: Option<FailedRow>,
 }
 
+/// A row's problem, found in a piece whose place in the file is not known yet.
+#[derive(Clone, Debug)]
+pub struct FailedRow {
+    /// The lines before the row, within its piece.
+    pub line: u64,
+    pub problem: Cause,
+    /// True if the problem ends the run even where malformed rows are kept.
+    pub fatal: bool,
+}
+
+impl From<RowError> for FailedRow {
+    fn from(RowError { line, cause, fatal }: RowError) -> FailedRow {
+        FailedRow { line, problem: cause.into(), fatal }
+    }
+}
+
+/// What a thread keeps from piece to piece.
 pub struct Worker<'a, BlockHandler> {
     reader: RowReader<'a>,
     /// The latest row's goal, and the transform for it.
@@ -54,6 +126,7 @@ pub struct Worker<'a, BlockHandler> {
     pace: LearningPace,
 }
 
+/// All that a worker needs to take the blocks of one template.
 struct FastPath<BlockHandler> {
     reader: BlockReader,
     tables: GoalTables,
@@ -92,8 +165,8 @@ impl<'a, H: RowHandler> Job for SolvingJob<'a, H> {
             let start = cursor.at;
             let Some(read) = worker.reader.next(&mut cursor) else { break };
             let is_valid = read.is_ok();
-            let effort = if is_valid { self.effort_for_row(worker) } else { CostEstimate::Lookup };
-            if let Some(len) = self.share_to_keep(effort, cursor, has_shared) {
+            let cost = if is_valid { self.cost_of_row(worker) } else { CostEstimate::Lookup };
+            if let Some(len) = self.share_to_keep(cost, cursor, has_shared) {
                 hand_back(piece.split_off(len));
                 cursor.bytes = &cursor.bytes[..len];
                 cursor.ending = Ending::Boundary;
@@ -104,7 +177,7 @@ impl<'a, H: RowHandler> Job for SolvingJob<'a, H> {
                 solved.failure = Some(failure);
                 break;
             }
-            if is_valid && effort == CostEstimate::Lookup {
+            if is_valid && cost == CostEstimate::Lookup {
                 self.consider_learning(worker, start, &cursor);
             }
         }
@@ -118,8 +191,8 @@ impl<'a, H: RowHandler> Job for SolvingJob<'a, H> {
 }
 
 impl<'a, H: RowHandler> SolvingJob<'a, H> {
-    /// What solving the row that the worker has just read is likely to cost.
-    fn effort_for_row(&self, worker: &mut Worker<'a, H::BlockHandler>) -> CostEstimate {
+    /// Returns what solving the row that the worker has just read is likely to cost.
+    fn cost_of_row(&self, worker: &mut Worker<'a, H::BlockHandler>) -> CostEstimate {
         let row = &worker.reader.row;
         if worker.goal != row.goal {
             worker.goal = row.goal.clone();
@@ -130,18 +203,18 @@ impl<'a, H: RowHandler> SolvingJob<'a, H> {
                 CostEstimate::Lookup
             }
             CostEstimate::Unbounded if !is_solvable(&row.board, &row.goal) => CostEstimate::Lookup,
-            effort => effort,
+            cost => cost,
         }
     }
 
-    /// How much of the piece to keep, if the boards ahead are slow enough to be worth sharing.
+    /// Returns how much of the piece to keep, if the boards ahead are slow enough to share.
     fn share_to_keep(
         &self,
-        effort: CostEstimate,
+        cost: CostEstimate,
         mut cursor: Cursor<'_>,
         has_shared: bool,
     ) -> Option<usize> {
-        let rows_to_keep = match effort {
+        let rows_to_keep = match cost {
             CostEstimate::Microseconds if !has_shared => QUICK_BOARDS_KEPT,
             CostEstimate::Unbounded => 1,
             _ => return None,
@@ -153,7 +226,7 @@ impl<'a, H: RowHandler> SolvingJob<'a, H> {
         if cursor.rest().is_empty() { None } else { Some(cursor.at) }
     }
 
-    /// `transform` is that of the row's goal, if the row is valid.
+    /// Solves a row and adds it. `transform` is that of the row's goal, if the row is valid.
     fn take_row(
         &self,
         row: &Row,
@@ -244,7 +317,7 @@ impl<'a, H: RowHandler> SolvingJob<'a, H> {
         }
     }
 
-    /// The worker has just read a row, from `start` up to the cursor.
+    /// Learns a template from the row just read, from `start` up to the cursor, if it is time to.
     fn consider_learning(
         &self,
         worker: &mut Worker<'a, H::BlockHandler>,

@@ -21,7 +21,7 @@ use crate::puzzle::generate::{GenerateError, Plan, Population, Request};
 use crate::puzzle::tables::MAX_GRAPH_CELLS;
 
 const CASES_IN_A_BATCH: u64 = 4096;
-/// In the spool, the content of each file follows its length, which takes this many bytes.
+/// The size of the length that stands before each file's content in the spool.
 const LEN_BYTES: usize = size_of::<usize>();
 
 pub fn write(settings: &Settings, cases: &Cases, context: &Context<'_>) -> Result<(), Diagnostic> {
@@ -123,7 +123,7 @@ fn case_name(layout: CaseLayout, number: u64, cases: u64) -> String {
     }
 }
 
-/// A solved board, one of one move, an unsolvable one and, where that is known, a deepest one.
+/// Returns a solved board, one of one move, an unsolvable one and, if known, a deepest one.
 fn edge_cases(settings: &Settings, solver: &Solver) -> Result<Vec<Board>, GenerateError> {
     let goal = &settings.goal;
     let one_board = Request { count: Some(1), seed: settings.request.seed, ..Request::default() };
@@ -144,7 +144,8 @@ fn edge_cases(settings: &Settings, solver: &Solver) -> Result<Vec<Board>, Genera
     Ok(boards)
 }
 
-/// A numbered case that an earlier, larger run left behind would be judged with the new ones.
+/// Creates the folders. A numbered case that an earlier, larger run left behind is an error, since
+/// it would be judged with the new ones.
 fn prepare_folders(cases: &Cases, count: u64) -> Result<(), Diagnostic> {
     let input_path =
         |number| cases.folder.join(case_name(cases.layout, number, count)).with_extension("in");

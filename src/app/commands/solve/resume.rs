@@ -12,7 +12,6 @@ use std::time::{Duration, Instant};
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
-use super::settings::Settings;
 use crate::app::commands::error::{ResumeRefusal, RunError};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::app::io::{Output, is_compressed, is_standard_stream, replaceable_file};
@@ -23,9 +22,10 @@ const VERSION: u32 = 1;
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 const BLOCK: usize = 256 << 10;
 
-/// Every row of the earlier inputs has been written, and of this one those that end by `offset`.
+/// How far a run has got. Every row of the earlier inputs has been written, and of this one those
+/// that end by `offset`.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Reached {
+pub struct InputPosition {
     pub input: usize,
     pub offset: u64,
 }
@@ -40,11 +40,11 @@ struct Digest {
 #[derive(Default, Serialize, Deserialize)]
 struct Checkpoint {
     version: u32,
-    /// It has only the settings that differ from their defaults, so that new ones leave old
+    /// The settings that differ from their defaults, and no others, so that new ones leave old
     /// checkpoints valid.
     flags: BTreeMap<String, String>,
     inputs: Vec<Digest>,
-    reached: Reached,
+    reached: InputPosition,
     output: Digest,
     tally: Tally,
 }
@@ -58,6 +58,7 @@ struct Paths {
     checkpoint: PathBuf,
 }
 
+/// A partial output, with its checkpoint.
 pub struct Resumable {
     paths: Paths,
     partial: File,
@@ -67,13 +68,15 @@ pub struct Resumable {
 }
 
 impl Resumable {
+    /// Opens the partial output, and cuts it back to its checkpoint. That must be from a run with the
+    /// same inputs and `flags`.
     pub fn open(
-        settings: &Settings,
+        output: Option<&Path>,
+        inputs: &[PathBuf],
         flags: &BTreeMap<String, String>,
     ) -> Result<Resumable, Diagnostic> {
-        let paths = Paths::for_output(settings.output.as_deref())?;
-        let inputs =
-            settings.inputs.iter().map(|path| digest_input(path)).collect::<Result<_, _>>()?;
+        let paths = Paths::for_output(output)?;
+        let inputs = inputs.iter().map(|path| digest_input(path)).collect::<Result<_, _>>()?;
         let fresh =
             Checkpoint { version: VERSION, flags: flags.clone(), inputs, ..Checkpoint::default() };
 
@@ -108,8 +111,8 @@ impl Resumable {
         Ok(resumable)
     }
 
-    /// How far the output has got, unless nothing has been written yet.
-    pub fn reached(&self) -> Option<Reached> {
+    /// Returns how far the output has got, unless nothing has been written yet.
+    pub fn reached(&self) -> Option<InputPosition> {
         if self.written.bytes > 0 { Some(self.checkpoint.reached) } else { None }
     }
 
@@ -123,7 +126,11 @@ impl Resumable {
     }
 
     /// Records that what has been written ends with a whole row, and saves that if it is time.
-    pub fn record_progress(&mut self, reached: Reached, tally: Tally) -> Result<(), Diagnostic> {
+    pub fn record_progress(
+        &mut self,
+        reached: InputPosition,
+        tally: Tally,
+    ) -> Result<(), Diagnostic> {
         self.checkpoint.reached = reached;
         self.checkpoint.output = self.written;
         self.checkpoint.tally = tally;
@@ -141,7 +148,8 @@ impl Resumable {
         Ok(())
     }
 
-    /// Until the output is safe on the disk, the progress files are the only copy of the work.
+    /// Puts the output in its place, and only then removes the progress files. Until it is safe on
+    /// the disk, they are the only copy of the work.
     pub fn finish(mut self) -> Result<(), Diagnostic> {
         self.save()?;
         let Paths { output, target, partial, checkpoint } = &self.paths;
