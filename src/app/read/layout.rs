@@ -1,20 +1,16 @@
 //! A plain description of one input, decided once, and the rules that every record is held to.
 
 use super::error::CountMismatch;
+use super::names::ShapeColumns;
 use super::records::{
     Cursor, Ending, FieldKind, Fields, Incomplete, Next, Quotes, Record, Splitter, Syntax,
     SyntaxError, nested_value,
 };
-use super::shape_columns::ShapeColumns;
 use crate::puzzle::board::{CellOrder, Shape};
 use crate::syntax::cells::{
     Cells, Spelling, WordCount, is_fence, is_rule, starts_with_error_value,
 };
-use crate::syntax::text;
-use crate::syntax::text::Excerpt;
-
-/// A column or key with one of these words in its name holds goals.
-pub const GOAL_WORDS: &[&str] = &["goal", "target", "end", "final"];
+use crate::syntax::text::{self, Excerpt};
 
 /// A field that starts with `#` needs this many cells to be a damaged board and not a comment.
 const MIN_DAMAGED_BOARD_CELLS: usize = 4;
@@ -81,6 +77,7 @@ impl CountLine {
     }
 }
 
+/// The numbers of sound and bad rows in a text whose quotes are taken for ordinary characters.
 pub struct UnquotedRows {
     pub sound: u64,
     pub bad: usize,
@@ -94,7 +91,7 @@ pub struct Layout {
     pub body: Position,
     /// The name of each column.
     pub names: Vec<Vec<u8>>,
-    /// Whether the names stand in the input, and so may stand there again.
+    /// True if the names stand in the input, and so may stand there again.
     pub has_header: bool,
     pub board: BoardColumns,
     pub goal: Option<BoardColumns>,
@@ -102,9 +99,9 @@ pub struct Layout {
     pub occasional_goals: Vec<BoardColumns>,
     pub shape_columns: Option<ShapeColumns>,
     pub order: CellOrder,
-    /// Whether the first rows would read just as well if quotes were ordinary characters.
+    /// True if the first rows would read just as well if quotes were ordinary characters.
     pub quotes_may_be_stray: bool,
-    /// Whether each board is followed by its goal, as a record of its own.
+    /// True if each board is followed by its goal, as a record of its own.
     pub pairs: bool,
     /// The size of every board, as the user or a size line gives it.
     pub size: Option<Shape>,
@@ -127,13 +124,13 @@ impl Layout {
         self.board.columns.iter().chain(goal_columns).copied()
     }
 
-    /// Tells whether a column beside the board can change the board's shape or its goal.
+    /// True if a column beside the board can change the board's shape or its goal.
     pub fn qualifies_the_board(&self, column: usize) -> bool {
         self.shape_columns.is_some_and(|shape| shape.columns().contains(&column))
             || self.occasional_goals.iter().any(|goal| goal.columns.contains(&column))
     }
 
-    /// Tells whether each board brings its own goal.
+    /// True if each board brings its own goal.
     pub fn has_goals(&self) -> bool {
         self.pairs || self.goal.is_some()
     }
@@ -217,7 +214,7 @@ impl Layout {
         end
     }
 
-    /// Passes one row, and tells whether there was one.
+    /// Passes one row, and returns whether there was one.
     pub fn skip_row(
         &self,
         cursor: &mut Cursor<'_>,
@@ -230,7 +227,7 @@ impl Layout {
         Ok(found)
     }
 
-    /// Tells whether a record is an empty row, a rule, a comment, or the header again where two
+    /// True if a record is an empty row, a rule, a comment, or the header again where two
     /// files were joined.
     fn is_filler(&self, fields: &Fields) -> bool {
         if self.has_header && self.repeats_header(fields) {
@@ -249,7 +246,7 @@ impl Layout {
         }
     }
 
-    /// Tells whether a record that starts with `#` is a comment. A row's own id or blank may be
+    /// True if a record that starts with `#` is a comment. A row's own id or blank may be
     /// `#`, so a comment is only what cannot be a row.
     fn is_comment(&self, fields: &Fields) -> bool {
         let first = text::trim(fields.get(0));
@@ -281,7 +278,7 @@ impl Layout {
         fields.filled_len() <= self.names.len() && !header_is_board
     }
 
-    /// A malformed JSON record is one field. This puts it where the output expects the board.
+    /// Puts a malformed JSON record, which is one field, where the output expects the board.
     fn move_text_to_board_column(&self, fields: &mut Fields) {
         let text = fields.get(0).to_vec();
         fields.clear();
@@ -311,7 +308,7 @@ impl Layout {
     }
 }
 
-/// Tells whether a record is the rule below a Markdown table's header, such as `|---|---|`.
+/// True if a record is the rule below a Markdown table's header, such as `|---|---|`.
 fn is_markdown_rule(fields: &Fields) -> bool {
     fields.filled_len() > 1
         && fields.iter().all(|field| field.trim_ascii().is_empty() || is_rule(field))

@@ -3,6 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::records::Quotes;
+use crate::app::diagnostic::Message;
 use crate::puzzle::board::{Board, BoardError, CellOrder, Goal, Shape};
 use crate::syntax::cells::{Cells, CellsError, Spelling};
 
@@ -18,7 +19,7 @@ pub enum InputKind {
     Grid,
 }
 
-/// Whether a row of column names stands above the boards.
+/// What the user has said about a row of column names above the boards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum HeaderChoice {
     #[default]
@@ -40,7 +41,7 @@ pub struct ReadOptions {
     pub select: Option<String>,
     /// The names or numbers of the columns that hold the goal.
     pub goal_column: Option<String>,
-    /// Whether each board is followed by its goal, as a record of its own.
+    /// True if each board is followed by its goal, as a record of its own.
     pub pairs: bool,
     pub order: Option<CellOrder>,
     pub kind: InputKind,
@@ -50,9 +51,9 @@ pub struct ReadOptions {
     pub encoding: Option<&'static Encoding>,
     /// The name of the workbook's sheet that holds the boards.
     pub sheet: Option<String>,
-    /// Whether the first record settles the layout, and each row is taken as soon as it is whole.
+    /// True if the first record settles the layout, and each row is taken as soon as it is whole.
     pub line_buffered: bool,
-    /// Whether to keep the `'` that marks a formula as text.
+    /// True if the `'` that marks a formula as text is kept.
     pub verbatim: bool,
 }
 
@@ -123,4 +124,10 @@ pub enum GoalError {
     Board(#[from] BoardError),
     #[error("the board is {board} but the goal has {goal_cells} cells")]
     WrongCellCount { board: Shape, goal_cells: usize },
+}
+
+impl Message for GoalError {
+    fn message(&self) -> String {
+        self.to_string()
+    }
 }

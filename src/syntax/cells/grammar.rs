@@ -11,13 +11,12 @@
 
 use std::borrow::Cow;
 
-use super::classes::{
-    BRACKET, CLOSE, COMMA, Classes, GAP, JOINER, LINE, OPEN, SEPARATOR, SLASH, SPACE, UNUSUAL,
-    class, classes_in, is_gap, is_in, strongest_separator,
-};
 use super::normalise::{joiners_as_commas, normalised, separating_joiner};
 use super::prose::is_rule;
-use super::short_words::{SortedBytes, read_short_words};
+use super::scan::{
+    BRACKET, ByteScan, CLOSE, COMMA, Classes, GAP, JOINER, LINE, OPEN, SEPARATOR, SLASH, SPACE,
+    UNUSUAL, class, classes_in, is_gap, is_in, read_short_words, strongest_separator,
+};
 use super::token::Token;
 use crate::puzzle::board::{MAX_CELLS, Shape};
 use crate::syntax::text;
@@ -38,17 +37,17 @@ pub struct Cells {
     pub(super) tokens: Vec<Token>,
     /// The number of cells in each row. It is empty if the text shows no rows.
     pub(super) rows: Vec<usize>,
-    /// Whether only line ends mark the rows, in which case they may be mere wrapping.
+    /// True if only line ends mark the rows, in which case they may be mere wrapping.
     pub(super) rows_are_lines: bool,
-    /// Whether slashes mark the rows, as they do in the boards that we write.
+    /// True if slashes mark the rows, as they do in the boards that we write.
     pub(super) rows_are_slashed: bool,
-    /// Whether each cell is one character, with nothing between the cells of a row.
+    /// True if each cell is one character, with nothing between the cells of a row.
     pub(super) run_together: bool,
     /// The first word that is not a cell, or whatever else broke the grammar.
     pub(super) flaw: Option<Flaw>,
-    /// Whether a row ends in a separator that has no cell after it.
+    /// True if a row ends in a separator that has no cell after it.
     pub(super) spare_separator: bool,
-    /// Whether the board's only blank is the empty cell after a row's last separator.
+    /// True if the board's only blank is the empty cell after a row's last separator.
     pub(super) blank_is_spare: bool,
     /// For each row that ends in a separator, the number of cells up to its end.
     open_row_ends: Vec<usize>,
@@ -68,7 +67,7 @@ pub(super) enum Flaw {
 }
 
 impl Cells {
-    /// `user_blank` is the symbol that the user has given for the blank.
+    /// Makes a reader. `user_blank` is the symbol that the user has given for the blank.
     pub fn new(user_blank: Option<&[u8]>) -> Cells {
         Cells { user_blank: user_blank.map(<[u8]>::to_vec), ..Cells::default() }
     }
@@ -94,7 +93,7 @@ impl Cells {
         Shape::new(self.rows.len(), width).ok()
     }
 
-    /// Tells whether the whole board is one word of run-together cells.
+    /// True if the whole board is one word of run-together cells.
     pub(super) fn is_one_run(&self) -> bool {
         self.run_together && self.rows.is_empty()
     }
@@ -103,14 +102,14 @@ impl Cells {
     pub fn read(&mut self, text: &[u8]) {
         self.clear();
         let mut text = Cow::Borrowed(text::trim(text));
-        let sorted = SortedBytes::of(&text);
+        let scan = ByteScan::of(&text);
         // With nothing but spaces between its cells, a text has no rows to look for.
-        let is_plain = sorted.classes == SPACE && self.user_blank.is_none();
-        if is_plain && read_short_words(&text, sorted, &mut self.tokens) {
+        let is_plain = scan.classes == SPACE && self.user_blank.is_none();
+        if is_plain && read_short_words(&text, scan, &mut self.tokens) {
             self.run_width = None;
             return;
         }
-        let mut classes = sorted.classes;
+        let mut classes = scan.classes;
         if classes & UNUSUAL != 0 {
             text = Cow::Owned(normalised(&text, self.user_blank()).trim_ascii().to_vec());
             classes = classes_in(&text);
@@ -126,8 +125,8 @@ impl Cells {
         } else {
             self.read_marked_rows(&text, classes);
         }
-        self.settle_spare_separators();
-        self.settle_run_together();
+        self.interpret_last_separators();
+        self.reread_if_run_together();
     }
 
     /// Reads a board that has a field for each cell, or a field for each row.
@@ -283,7 +282,7 @@ impl Cells {
     fn read_row(&mut self, text: &[u8]) {
         let cells_before = self.len();
         let is_quick = self.user_blank.is_none() && cells_before <= MAX_CELLS;
-        if is_quick && read_short_words(text, SortedBytes::of(text), &mut self.tokens) {
+        if is_quick && read_short_words(text, ByteScan::of(text), &mut self.tokens) {
             self.run_width = None;
         } else {
             self.read_words(text);
@@ -358,7 +357,7 @@ impl Cells {
 
     /// Decides what a separator at the end of a row means. It is spare, unless the board has no
     /// other blank than the empty cell after it.
-    fn settle_spare_separators(&mut self) {
+    fn interpret_last_separators(&mut self) {
         let lacks_blank = || self.tokens.iter().all(|token| token.is_number());
         match self.open_row_ends[..] {
             [] => {}
@@ -381,7 +380,7 @@ impl Cells {
     }
 
     /// Rereads words of one length that are not tiles as rows with one character for each cell.
-    fn settle_run_together(&mut self) {
+    fn reread_if_run_together(&mut self) {
         let Some(width @ 2..) = self.run_width else { return };
         let words = self.len();
         let is_tile = |token: &Token| match token {
@@ -416,4 +415,34 @@ impl Cells {
 /// Removes the bars from both ends of `|1|2|3|`.
 fn unframed(row: &[u8]) -> &[u8] {
     if let [b'|', inner @ .., b'|'] = row { inner } else { row }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_quick_way_reads_as_the_general_one() {
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
+        // A blank of the user's turns the quick way off, and this one never occurs.
+        let (mut quick, mut general) = (Cells::new(None), Cells::new(Some(b"@")));
+        let parts = ["1 ", "2 ", "12 ", "0", "3", "x", "b", " ", ",", "/", "\n", "-"];
+        for _ in 0..5000 {
+            let text: String = (0..rng.random_range(0..12))
+                .map(|_| parts[rng.random_range(0..parts.len())])
+                .collect();
+            quick.read(text.as_bytes());
+            general.read(text.as_bytes());
+            assert_eq!((&quick.tokens, &quick.rows), (&general.tokens, &general.rows), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_line_of_a_grid_has_cells_and_no_rows() {
+        for line in ["10 11 12", "123", "[[1, 2, 3],", "| 1 |   | 3 |"] {
+            assert_eq!(Cells::default().count_in_line(line.as_bytes()), 3, "{line}");
+        }
+    }
 }

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::classes::{GAP, OPEN, is_in};
+use super::scan::{GAP, OPEN, is_in};
 
 /// The distance from a printable ASCII character to its full-width form.
 const FULL_WIDTH_OFFSET: u32 = 0xFEE0;
 /// The no-break space of Windows-1252.
 const NO_BREAK_SPACE: u8 = 0xA0;
-/// Names of functions are short, and this limit bounds the work of finding one.
+/// The longest name of a function, which bounds the work of finding one.
 const MAX_NAME_LEN: usize = 32;
 
 /// Turns full-width and box-drawing characters into their ASCII look-alikes, and calls such as

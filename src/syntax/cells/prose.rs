@@ -42,7 +42,7 @@ impl WordCount {
         count
     }
 
-    /// Tells whether the line is a board of about `cells` cells, and not a title or a name.
+    /// True if the line is a board of about `cells` cells, and not a title or a name.
     pub fn is_meant_as_board(&self, cells: usize) -> bool {
         let nearly_all = cells.saturating_sub(MAX_LOST_CELLS).max(MIN_CELLS_AMONG_PROSE);
         // A lone `x` or `_` may be the name of a column.
@@ -55,12 +55,12 @@ impl WordCount {
     }
 }
 
-/// Every byte outside ASCII is taken for a part of a letter.
+/// True for an ASCII letter, and for every byte outside ASCII.
 fn is_letter(byte: &u8) -> bool {
     byte.is_ascii_alphabetic() || !byte.is_ascii()
 }
 
-/// Tells whether a word could be one cell, or several that are run together.
+/// True if a word could be one cell, or several that are run together.
 fn could_be_cells(word: &[u8]) -> bool {
     let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();
     let letters = word.iter().filter(|byte| is_letter(byte)).count();
@@ -71,7 +71,7 @@ fn could_be_cells(word: &[u8]) -> bool {
     Token::of(word, None).is_number_or_blank() || is_run || is_mostly_digits
 }
 
-/// Tells whether a line only draws: `-----`, `+--+--+`, `/////`, or brackets alone.
+/// True if a line only draws: `-----`, `+--+--+`, `/////`, or brackets alone.
 pub fn is_rule(line: &[u8]) -> bool {
     if line.iter().any(u8::is_ascii_alphanumeric) {
         return false;
@@ -83,7 +83,7 @@ pub fn is_rule(line: &[u8]) -> bool {
     is_drawn || (!line.is_empty() && has_only(b"[](){}, "))
 }
 
-/// Tells whether a line opens or closes a block of code in Markdown.
+/// True if a line opens or closes a block of code in Markdown.
 #[inline]
 pub fn is_fence(line: &[u8]) -> bool {
     let ([b'`', b'`', b'`', rest @ ..] | [b'~', b'~', b'~', rest @ ..]) = line else {

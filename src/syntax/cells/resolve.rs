@@ -1,17 +1,15 @@
-//! From cells as written to a board, or to the reason why they are none.
+//! From cells as written to a board in its file's spelling, or to the reason why they are none.
 
 use super::error::CellsError;
 use super::grammar::{Cells, Flaw};
-use super::spelling::Spelling;
 use super::token::{BlankKind, Token};
 use crate::puzzle::board::{Board, MAX_CELLS, Shape, check_tiles};
-use crate::syntax::text;
-use crate::syntax::text::Excerpt;
+use crate::syntax::text::{self, Excerpt};
 
 /// What it took to make a board of some cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Resolved {
-    /// Whether a leading zero that a spreadsheet had dropped was put back.
+    /// True if a leading zero that a spreadsheet had dropped was put back.
     pub restored_zero: bool,
 }
 
@@ -72,7 +70,7 @@ impl Cells {
     }
 
     /// Fills `board` with no branch on a cell, if these are a usual blank and each tile once, and
-    /// tells whether they are. It takes no board with more cells than a word has bits.
+    /// returns whether they are. It takes no board with more cells than a word has bits.
     #[inline]
     fn fill_if_usual(&self, shape: Shape, board: &mut Board) -> bool {
         const NOT_A_TILE: usize = u64::BITS as usize - 1;
@@ -240,4 +238,155 @@ impl Cells {
 
 fn is_scientific(word: &[u8]) -> bool {
     word.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e')) && text::number(word).is_some()
+}
+
+/// How a file writes its boards, which one board's text cannot show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spelling {
+    pub blank: BlankKind,
+    /// Run-together boards of this many cells may have lost a leading zero.
+    pub restore_zero: Option<usize>,
+    /// True if rows end in a separator, so that an empty last cell is not a blank.
+    pub spare_separators: bool,
+}
+
+impl Spelling {
+    /// Returns the spelling of a file that has only this board.
+    pub fn of_one(cells: &Cells, size: Option<Shape>) -> Spelling {
+        let mut vote = SpellingVote::default();
+        vote.add(cells, size);
+        vote.result()
+    }
+}
+
+/// A vote on a sample's spelling among its well-formed boards, so that a damaged one cannot decide.
+#[derive(Default)]
+pub struct SpellingVote {
+    blanks: Vec<BlankVotes>,
+    boards: usize,
+    boards_with_spare_separators: usize,
+    /// The number of cells in the last board that was one run-together word with a `0`.
+    run_with_zero: Option<usize>,
+    /// True if any board was written in another way than that.
+    has_other_spellings: bool,
+}
+
+struct BlankVotes {
+    blank: BlankKind,
+    votes: usize,
+}
+
+impl SpellingVote {
+    /// Counts one board's vote, unless it is damaged.
+    pub fn add(&mut self, cells: &Cells, size: Option<Shape>) {
+        let Some(blank) = cells.blank_if_valid() else { return };
+        if cells.lacks_leading_zero(size) {
+            return;
+        }
+        match self.blanks.iter_mut().find(|known| known.blank == blank) {
+            Some(known) => known.votes += 1,
+            None => self.blanks.push(BlankVotes { blank, votes: 1 }),
+        }
+        self.boards += 1;
+        self.boards_with_spare_separators += usize::from(cells.spare_separator);
+        if cells.is_one_run() && cells.tokens.contains(&Token::ZERO) {
+            self.run_with_zero = Some(cells.len());
+        } else {
+            self.has_other_spellings = true;
+        }
+    }
+
+    /// Returns the spelling that the votes so far decide.
+    pub fn result(&self) -> Spelling {
+        let majority = self.blanks.iter().find(|known| 2 * known.votes > self.boards);
+        let spare = self.boards_with_spare_separators;
+        Spelling {
+            blank: majority.map_or(BlankKind::Usual, |known| known.blank),
+            restore_zero: if self.has_other_spellings { None } else { self.run_with_zero },
+            spare_separators: spare > 0 && 2 * spare >= self.boards,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<String, CellsError> {
+        parse_board(text.as_bytes(), None, None).map(|board| {
+            let mut written = Vec::new();
+            board.write(b"0", b'/', &mut written);
+            String::from_utf8(written).unwrap()
+        })
+    }
+
+    #[test]
+    fn every_notation_gives_the_same_board() {
+        for text in [
+            "1 2 3 4 0 5 6 7 8",
+            "1,2,3,4,,5,6,7,8",
+            "1,2,3;4,_,5;6,7,8",
+            "1 2 3, 4 x 5, 6 7 8",
+            "1,2,3 4,0,5 6,7,8",
+            "123405678",
+            "123405678.0",
+            "123/4b5/678",
+            "1-2-3-4-0-5-6-7-8",
+            "1 2 3 4 9 5 6 7 8",
+            "1.0 2.0 3.0 4.0 NaN 5.0 6.0 7.0 8.0",
+            "[[1, 2, 3], [4, None, 5], [6, 7, 8]]",
+            "array([1, 2, 3, 4, 0, 5, 6, 7, 8], dtype=int8)",
+            "|1|2|3|\n+-+-+-+\n|4| |5|\r\n|6|7|8|",
+            "１，２，３，４，０，５，６，７，８",
+        ] {
+            assert_eq!(parse(text).as_deref(), Ok("1 2 3/4 0 5/6 7 8"), "{text}");
+        }
+    }
+
+    #[test]
+    fn rows_give_the_shape() {
+        for (text, board) in [
+            ("1 2 3/4 5 0", "1 2 3/4 5 0"),
+            ("[[1,2],[3,4],[5,0]]", "1 2/3 4/5 0"),
+            ("1/2/3/0", "1/2/3/0"),
+            ("1,2,3;4,5,", "1 2 3/4 5 0"),
+            ("123456789abcdef0", "1 2 3 4/5 6 7 8/9 10 11 12/13 14 15 0"),
+        ] {
+            assert_eq!(parse(text).as_deref(), Ok(board), "{text}");
+        }
+    }
+
+    #[test]
+    fn each_fault_has_its_own_error() {
+        for (text, error) in [
+            ("", CellsError::Empty),
+            ("[1, 2, 3, 0", CellsError::Brackets),
+            ("hello", CellsError::NotABoard),
+            ("1 2 three 0", CellsError::NotATile(Excerpt::new(b"three"))),
+            ("1.23E+08", CellsError::ScientificNotation),
+            ("12345678", CellsError::LostLeadingZero),
+            ("1 2 3/4 0", CellsError::RaggedRows { row: 2, len: 2, first_len: 3 }),
+            ("1 2 3 4 5 0", CellsError::ShapeUnknown { cells: 6 }),
+            ("1 2 3 5 6 7 8 0", CellsError::NotSquareWithoutTile { cells: 8, tile: 4 }),
+            (&"1 ".repeat(MAX_CELLS + 1), CellsError::TooManyCells),
+        ] {
+            assert_eq!(parse(text), Err(error), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_sound_boards_vote_on_the_spelling() {
+        let spelling_of = |boards: &[&str]| {
+            let (mut vote, mut cells) = (SpellingVote::default(), Cells::default());
+            for board in boards {
+                cells.read(board.as_bytes());
+                vote.add(&cells, None);
+            }
+            vote.result()
+        };
+        assert_eq!(spelling_of(&["1 2 3 B", "1 1 3 0", "2 2 3 0"]).blank, BlankKind::Letter(b'b'));
+        assert_eq!(spelling_of(&["1 2 3 b", "1 2 3 0"]).blank, BlankKind::Usual);
+        assert_eq!(spelling_of(&["12345678", "123456780"]).restore_zero, Some(9));
+        assert_eq!(spelling_of(&["12345678", "12345678x"]).restore_zero, None);
+    }
 }

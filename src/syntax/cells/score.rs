@@ -13,15 +13,15 @@ const MIN_NEAR_MISS_CELLS: usize = 3;
 const MAX_NEAR_MISS_LACK: usize = 2;
 /// The most cells that can be run together with decimal digits alone.
 const MAX_DIGIT_RUN: usize = 10;
-/// Any large prime would do.
+/// The multiplier of [`Cells::digest`]. Any large prime would do.
 const DIGEST_FACTOR: u64 = 1_000_003;
 
 /// How near one text comes to a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BoardScore {
-    /// Whether the text is a board.
+    /// True if the text is a board.
     pub valid: bool,
-    /// Whether it is a board whose shape the user would have to give.
+    /// True if it is a board whose shape the user would have to give.
     pub needs_size: bool,
     /// [`BoardScore::POINTS_PER_CELL`] for each cell that is explained. A board gains one point if
     /// its shape is known, and loses one if not.
@@ -102,7 +102,7 @@ impl Cells {
         seen.iter().take(len).filter(|&&seen| seen).count()
     }
 
-    /// Tells whether these are run-together digits that lack only the zero to be a board of `size`,
+    /// True if these are run-together digits that lack only the zero to be a board of `size`,
     /// or of a square size if none is given. A spreadsheet drops that zero when it comes first.
     pub(super) fn lacks_leading_zero(&self, size: Option<Shape>) -> bool {
         if !self.is_one_run() {

@@ -102,7 +102,7 @@ impl Token {
         matches!(self, Token::Number(_))
     }
 
-    /// Tells whether this is a cell in any file, whatever that file uses for the blank.
+    /// True if this is a cell in any file, whatever that file uses for the blank.
     pub fn is_number_or_blank(self) -> bool {
         matches!(self, Token::Number(_) | Token::Blank(_))
     }

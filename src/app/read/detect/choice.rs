@@ -3,18 +3,17 @@
 use std::collections::BTreeSet;
 
 use super::columns::ColumnCandidate;
-use super::goal_columns::{empty_goal_columns, find_goal};
-use super::named_columns::NamedColumns;
-use super::names::{ANSWER_WORDS, BOARD_WORDS, ID_WORDS};
 use super::notes::{Guess, LayoutNote};
 use super::parse::CandidateParse;
-use super::select::select_columns;
-use crate::app::read::error::{ColumnError, LayoutError, RowCause, RowError};
-use crate::app::read::layout::GOAL_WORDS;
+use crate::app::read::error::{LayoutError, RowCause, RowError};
+use crate::app::read::names::{ANSWER_WORDS, BOARD_WORDS, GOAL_WORDS, ID_WORDS, ShapeColumns};
 use crate::app::read::options::ReadOptions;
-use crate::app::read::shape_columns::ShapeColumns;
-use crate::syntax::text;
+use crate::app::read::select::{ColumnError, ColumnLabel, select_columns};
+use crate::puzzle::board::Goal;
+use crate::syntax::cells::Token;
+use crate::syntax::text::{self, Excerpt};
 
+/// The columns of the board, the goal and the shape.
 #[derive(Default)]
 pub struct ChosenColumns {
     pub board: Vec<usize>,
@@ -24,7 +23,7 @@ pub struct ChosenColumns {
     pub shape: Option<ShapeColumns>,
 }
 
-/// `names` are those that the input gives its columns, if it gives any.
+/// Picks the columns of a parse. `names` are those that the input gives its columns, if any.
 pub fn choose_columns(
     parse: &CandidateParse,
     names: Option<&[Vec<u8>]>,
@@ -168,7 +167,7 @@ impl<'a> ColumnChooser<'a> {
         }
     }
 
-    /// Tells whether `candidate` holds boards of its own, beside those of the best candidate.
+    /// True if `candidate` holds boards of its own, beside those of the best candidate.
     fn is_second_board(&self, candidate: &ColumnCandidate, best: &ColumnCandidate) -> bool {
         let column = candidate.columns[0];
         let has_name =
@@ -182,7 +181,7 @@ impl<'a> ColumnChooser<'a> {
         }
     }
 
-    /// Tells whether a run of columns reads as a board only with the id or the answer beside it.
+    /// True if a run of columns reads as a board only with the id or the answer beside it.
     fn takes_in_other_data(&self, candidate: &ColumnCandidate) -> bool {
         let is_other_data = |&&column: &&usize| {
             let is_index =
@@ -197,7 +196,7 @@ impl<'a> ColumnChooser<'a> {
         other_columns > 0 && other_columns < candidate.columns.len()
     }
 
-    /// `named_goals` are the candidates whose name says that they hold goals.
+    /// Returns the board's columns. `named_goals` are the candidates that are named as goals.
     fn find_board(
         &self,
         others: &[&ColumnCandidate],
@@ -276,5 +275,105 @@ impl<'a> ColumnChooser<'a> {
         } else {
             LayoutError::NoBoardColumn.into()
         }
+    }
+}
+
+/// Returns the mostly empty columns that are named as goals. Neighbours such as `goal_0` and
+/// `goal_1` are the cells of one.
+fn empty_goal_columns(table: &NamedColumns<'_>, board: &[usize]) -> Vec<Vec<usize>> {
+    let is_goal = |column: &usize| table.is_named(*column, GOAL_WORDS) && !board.contains(column);
+    let named: Vec<usize> = (0..table.width).filter(is_goal).collect();
+    let groups = named.chunk_by(|&left, &right| {
+        table.parse.nested_column(right).is_none() && table.share_a_stem(&[left, right])
+    });
+    groups.filter(|group| table.is_mostly_empty(group)).map(<[usize]>::to_vec).collect()
+}
+
+/// Returns the columns that hold each row's goal, unless the user's goal overrides them.
+fn find_goal(
+    table: &NamedColumns<'_>,
+    named_goals: &[&ColumnCandidate],
+    board: &[usize],
+    options: &ReadOptions,
+    notes: &mut Vec<LayoutNote>,
+) -> Result<Option<Vec<usize>>, LayoutError> {
+    let mut goals: Vec<Vec<usize>> = named_goals.iter().map(|goal| goal.columns.clone()).collect();
+    for column in 0..table.width {
+        let is_listed = named_goals.iter().any(|goal| goal.columns.contains(&column));
+        if !is_listed && is_plainly_goal(table, column) {
+            goals.push(vec![column]);
+        }
+    }
+    goals.retain(|goal| !goal.iter().any(|column| board.contains(column)));
+    goals.retain(|goal| options.goal.is_some() || !table.is_mostly_empty(goal));
+    if goals.is_empty() || table.parse.body().is_empty() {
+        return Ok(None);
+    }
+    let labels = goals.iter().map(|goal| table.label(goal)).collect();
+    if options.goal.is_some() {
+        notes.push(Guess::GoalColumnsOverridden(labels).into());
+        return Ok(None);
+    }
+    if goals.len() > 1 {
+        return Err(LayoutError::SeveralGoalColumns(labels));
+    }
+    notes.push(Guess::GoalColumns(table.label(&goals[0])).into());
+    Ok(goals.pop())
+}
+
+/// True if a column is meant to hold goals, even if they are damaged or given by name.
+/// Such a column must never be ignored.
+fn is_plainly_goal(table: &NamedColumns<'_>, column: usize) -> bool {
+    let mut fields = table.parse.body().iter().map(|row| text::trim(row.fields.get(column)));
+    if table.name(column).eq_ignore_ascii_case(b"goal") {
+        return true;
+    }
+    table.is_named(column, GOAL_WORDS) && fields.any(|field| Goal::named(field).is_some())
+}
+
+/// The columns of the best parse, with the names that the input gives them.
+struct NamedColumns<'a> {
+    parse: &'a CandidateParse,
+    names: Option<&'a [Vec<u8>]>,
+    width: usize,
+}
+
+impl NamedColumns<'_> {
+    /// True if the names of these columns differ only in their digits, as `c0` and `c1` do.
+    fn share_a_stem(&self, columns: &[usize]) -> bool {
+        let stem = |column: usize| self.name(column).iter().filter(|byte| !byte.is_ascii_digit());
+        columns.iter().all(|&column| stem(column).eq(stem(columns[0])))
+    }
+
+    /// Returns a column's name, which is empty if the input gives it none.
+    fn name(&self, column: usize) -> &[u8] {
+        self.names.unwrap_or_default().get(column).map_or(&[], Vec::as_slice)
+    }
+
+    fn is_named(&self, column: usize, words: &[&str]) -> bool {
+        text::has_word(self.name(column), words)
+    }
+
+    /// Returns the label by which a message refers to these columns.
+    fn label(&self, columns: &[usize]) -> ColumnLabel {
+        match *columns {
+            [first, .., last] => ColumnLabel::Range { first: first + 1, last: last + 1 },
+            _ => match self.name(columns[0]) {
+                [] => ColumnLabel::Number(columns[0] + 1),
+                name => ColumnLabel::Name(Excerpt::new(name)),
+            },
+        }
+    }
+
+    /// True if most rows have nothing in these columns, or only a word such as `NA` or `null`.
+    fn is_mostly_empty(&self, columns: &[usize]) -> bool {
+        let is_missing = |field: &[u8]| {
+            !field.iter().any(u8::is_ascii_digit) && Token::of(field, None) == Token::ZERO
+        };
+        let body = self.parse.body();
+        let empty_rows = body.iter().filter(|row| {
+            columns.iter().all(|&column| is_missing(text::trim(row.fields.get(column))))
+        });
+        2 * empty_rows.count() > body.len()
     }
 }

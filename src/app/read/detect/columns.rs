@@ -110,7 +110,7 @@ fn columns_to_score(split: &SplitSample, options: &ReadOptions) -> Vec<Vec<usize
     }
 }
 
-/// Tells whether a lone `x` stands beside the board. It is then a second blank and not a column,
+/// True if a lone `x` stands beside the board. It is then a second blank and not a column,
 /// unless the row is wide enough for a second board.
 fn leaves_a_blank_out(candidate: &ColumnCandidate, rows: &[SampleRow]) -> bool {
     let fields = &rows[candidate.first_board.unwrap_or(0)].fields;
@@ -149,7 +149,7 @@ fn promising_runs(rows: &[SampleRow], width: usize, options: &ReadOptions) -> Ve
     runs
 }
 
-/// Tells whether some board with this many cells has several rows and several columns.
+/// True if some board with this many cells has several rows and several columns.
 fn is_usual_size(cells: usize) -> bool {
     Shape::all_with(cells).first().is_some_and(|shape| !shape.is_line())
 }

@@ -1,8 +1,10 @@
 //! The guesses of detection that the user should hear of.
 
-use crate::app::read::error::ColumnLabel;
+use crate::app::diagnostic::Message;
+use crate::app::read::select::ColumnLabel;
 use crate::syntax::text::Excerpt;
 
+/// A guess, with its place in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayoutNote {
     /// The line that the guess is about, counted from 1, unless it is about the whole input.
@@ -49,4 +51,60 @@ pub enum Guess {
     GoalColumnsOverridden(Vec<ColumnLabel>),
     /// These columns are read in the order of the numbers in their names.
     ColumnsReordered(ColumnLabel),
+}
+
+impl Message for Guess {
+    fn message(&self) -> String {
+        match self {
+            Guess::TitlesSkipped { first } => {
+                format!("skipping what stands above the boards, from {first}")
+            }
+            Guess::CountingRowIsBoard => {
+                "reading this row as a board; if it names the columns, pass --headers".to_owned()
+            }
+            Guess::HashStartsComment => {
+                "reading \"#\" as the start of a comment; if it is the blank, pass --blank '#'"
+                    .to_owned()
+            }
+            Guess::LetterIsBlank(letter) => format!("reading \"{letter}\" as the blank"),
+            Guess::HighestNumberIsBlank => "reading the highest number as the blank".to_owned(),
+            Guess::BoardColumns { columns, possible_goals } => {
+                let mut note = format!("reading boards from {columns} (--select changes that)");
+                if let Some(other) = possible_goals {
+                    note += &format!("; if {other} has their goals, pass --goal-column");
+                }
+                note
+            }
+            Guess::GoalColumns(columns) => {
+                format!("reading each row's goal from {columns} (--goal overrides it)")
+            }
+            Guess::OccasionalGoals(columns) => format!(
+                "reading a row's goal from {} where it has one; empty cells take the default goal",
+                ColumnLabel::join(columns, " or ")
+            ),
+            Guess::ShapeColumns(columns) => format!(
+                "reading each board's shape from {} (--size overrides it)",
+                ColumnLabel::join(columns, " and ")
+            ),
+            Guess::SlashesMakeAColumn => {
+                "reading a/b/c/d as one column; if it is a square, pass --size 2x2".to_owned()
+            }
+            Guess::BackslashEscapes => {
+                "reading \\\" as a quote inside a cell (--escape changes that)".to_owned()
+            }
+            Guess::GoalLabelUnused => {
+                "this is labelled as a goal, but is not used as one; pass it with --goal".to_owned()
+            }
+            Guess::LabelledPairs => {
+                "solving each start for the goal that is labelled beside it".to_owned()
+            }
+            Guess::GoalColumnsOverridden(columns) => {
+                format!("--goal overrides the goals in {}", ColumnLabel::join(columns, " and "))
+            }
+            Guess::ColumnsReordered(columns) => format!(
+                "taking {columns} in the order of the numbers in their names (--select changes \
+                 that)"
+            ),
+        }
+    }
 }

@@ -3,8 +3,10 @@
 //! It splits the sample by the syntaxes that tables of boards have. With no boards to score a
 //! split by, the caller judges which row is a header and whether rows without one are a table.
 
-use super::openings::{below_comments, json_start, opens_object, take_sep_line};
-use super::sample::{MAX_RECORDS, Sample, SampleRow, SplitSample, usual_len};
+use super::sample::{
+    MAX_RECORDS, Sample, SampleRow, SplitSample, below_comments, json_start, opens_object,
+    take_sep_line, usual_len,
+};
 use super::syntaxes::DELIMITERS;
 use crate::app::read::layout::{BoardColumns, Layout, Position};
 use crate::app::read::records::{Cursor, Fields, JsonFraming, Splitter, Syntax};
@@ -15,17 +17,19 @@ use crate::syntax::text;
 /// A header is sought in this many rows, and the table's width in twice as many.
 const MOST_TITLES: usize = 16;
 
+/// The caller's judgement of what makes a table.
 pub trait TableJudge {
-    /// Whether this row names the column that is sought.
+    /// True if this row names the column that is sought.
     fn is_header(&mut self, row: &Fields, is_split_at_spaces: bool) -> bool;
-    /// Whether the first of a table's rows is one of names, though of none that is known.
+    /// True if the first of a table's rows is one of names, though of none that is known.
     fn names_columns(&mut self, row: &Fields) -> bool;
-    /// Whether these rows of one width, with no header above them, are a table.
+    /// True if these rows of one width, with no header above them, are a table.
     fn accepts_rows(&mut self, rows: &[&Fields], is_split_at_spaces: bool) -> bool;
-    /// Whether a JSON array with this many elements, which are not objects, is a table.
+    /// True if a JSON array with this many elements, which are not objects, is a table.
     fn accepts_array(&mut self, elements: usize) -> bool;
 }
 
+/// Returns the layout of the sample, or `None` if it is no table.
 pub fn detect_plain_table(sample: &Sample<'_>, judge: &mut dyn TableJudge) -> Option<Layout> {
     if let Some(layout) = json_table(sample, judge) {
         return Some(layout);
@@ -94,7 +98,7 @@ fn json_table(sample: &Sample<'_>, judge: &mut dyn TableJudge) -> Option<Layout>
     Some(layout(splitter, start.at, start.line, names, false))
 }
 
-/// Whether an opening bracket starts a line such as `[INFO] started`, and no JSON array.
+/// True if an opening bracket starts a line such as `[INFO] started`, and no JSON array.
 fn is_line_of_text(content: &[u8]) -> bool {
     let first_line =
         content.split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii_end();
@@ -161,7 +165,8 @@ fn layout_below(split: &SplitSample, header: usize) -> Layout {
     layout(split.splitter.clone(), body.offset, body.lines_before, names, true)
 }
 
-/// The last column stands in for the board's. It only decides what passes for a comment.
+/// Builds a layout. The last column stands in for the board's, which only decides what passes for a
+/// comment.
 fn layout(
     splitter: Splitter,
     offset: usize,

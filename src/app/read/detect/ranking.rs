@@ -67,12 +67,13 @@ fn find_different_boards(one: &CandidateParse, other: &CandidateParse) -> bool {
 /// How good a parse is. The fields are compared in order, and the greater value wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// A table or an array that breaks at its first row is the reason why little else reads well.
+    /// True if a table or an array breaks at its first row, which is why little else reads well.
     breaks_at_first_row: bool,
-    /// Its cells may hold any text, even more boards than its own column has.
+    /// True for a sound table, whose other cells may hold any text, even more boards than its own
+    /// column has.
     is_sound_table_of_boards: bool,
     score: usize,
-    /// Records of several lines can be cut wrongly, and a wrong cut leaves bad ones.
+    /// False if records of several lines have bad ones among them, as a wrong cut leaves.
     is_cut_well: bool,
     count_line_fits: bool,
     evidence: Evidence,
@@ -137,7 +138,7 @@ enum Evidence {
     MarkedFields,
     /// Nothing needs splitting: lines, or grids that each have one line.
     OneBoardOnEachLine,
-    /// It explains what plain lines would ignore: a header above numbered lines, the quotes of a
+    /// Something that plain lines would ignore: a header above numbered lines, the quotes of a
     /// table's only column, or the line breaks inside grids.
     ExplainsMoreThanLines,
     /// A header names the words, and the board is not all of them.

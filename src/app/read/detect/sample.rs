@@ -1,8 +1,10 @@
-//! The start of an input, and its records as one syntax splits them.
+//! The start of an input: what its first lines declare, and its records as one syntax splits them.
 
 use crate::app::read::options::ReadOptions;
-use crate::app::read::records::{Cursor, Ending, Fields, Next, Record, Splitter, Syntax};
-use crate::syntax::cells::is_fence;
+use crate::app::read::records::{
+    Cursor, Ending, Fields, JsonFraming, Next, Record, Splitter, Syntax,
+};
+use crate::syntax::cells::{is_fence, starts_with_error_value};
 use crate::syntax::text;
 
 /// The most records to take. Only a sample with many records on a line, or one that was not cut at
@@ -14,7 +16,7 @@ const MAX_USUAL_ROW_LEN: usize = 256;
 /// The start of an input, with what the user has said about it.
 pub struct Sample<'a> {
     pub bytes: &'a [u8],
-    /// What follows the bytes. It is [`Ending::Input`] if they are the whole input.
+    /// What follows the bytes: [`Ending::Input`] if they are the whole input.
     pub ending: Ending,
     pub options: &'a ReadOptions,
 }
@@ -54,7 +56,7 @@ pub struct SplitSample {
     pub rows: Vec<SampleRow>,
     /// Where the last record ends.
     pub end: SamplePosition,
-    /// Whether the rows are all that the input has.
+    /// True if the rows are all that the input has.
     pub is_whole: bool,
 }
 
@@ -102,7 +104,7 @@ impl SplitSample {
         &self.splitter.syntax
     }
 
-    /// Tells whether the rows from `first` on are free of errors and have one number of fields.
+    /// True if the rows from `first` on are free of errors and have one number of fields.
     /// Comments do not count.
     pub fn is_even_from(&self, first: usize) -> bool {
         let rows = self.rows.get(first..).unwrap_or_default();
@@ -140,4 +142,57 @@ pub fn usual_len(rows: &[SampleRow], len: impl Fn(&Fields) -> usize) -> usize {
     let mut lens: Vec<usize> = rows.iter().map(|row| len(&row.fields)).collect();
     lens.sort_unstable();
     lens.chunk_by(usize::eq).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+}
+
+/// If the first line is Excel's `sep=;`, moves past it and returns the delimiter that it declares.
+pub fn take_sep_line(cursor: &mut Cursor<'_>) -> Option<u8> {
+    const PREFIX: &[u8] = b"sep=";
+    let mut below = *cursor;
+    let Ok(Some(line)) = below.line() else { return None };
+    let line = line.strip_prefix(b"\"").unwrap_or(line);
+    match line.split_at_checked(PREFIX.len()) {
+        Some((prefix, &[delimiter, ..])) if prefix.eq_ignore_ascii_case(PREFIX) => {
+            *cursor = below;
+            Some(delimiter)
+        }
+        _ => None,
+    }
+}
+
+/// True if `text` starts with a brace and a quoted key.
+pub fn opens_object(text: &[u8]) -> bool {
+    let [b'{', rest @ ..] = text else { return false };
+    matches!(rest.trim_ascii_start(), [b'"' | b'\'', ..])
+}
+
+pub fn opens_array_of_objects(text: &[u8]) -> bool {
+    let [b'[', rest @ ..] = text else { return false };
+    opens_object(rest.trim_ascii_start())
+}
+
+/// Returns the place below any opening comments and empty lines, where JSON would start.
+pub fn below_comments(mut start: Cursor<'_>) -> Cursor<'_> {
+    let mut cursor = start;
+    while let Ok(Some(line)) = cursor.line() {
+        let line = text::trim(line);
+        let is_comment = matches!(line, [] | [b'#', ..] | [b'/', b'/', ..]) || is_fence(line);
+        if !is_comment || starts_with_error_value(line) {
+            break;
+        }
+        start = cursor;
+    }
+    start
+}
+
+/// Returns the place of the first JSON record, unless the text cannot have this framing.
+pub fn json_start(sample: Cursor<'_>, framing: JsonFraming) -> Option<Cursor<'_>> {
+    let mut start = below_comments(sample);
+    if framing == JsonFraming::Array {
+        let content = start.rest().trim_ascii_start();
+        if !matches!(content, [b'[' | b'(', ..]) {
+            return None;
+        }
+        start.advance_to(text::offset_in(start.bytes, content) + 1);
+    }
+    Some(start)
 }

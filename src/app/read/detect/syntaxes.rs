@@ -1,20 +1,20 @@
-//! Parses a sample by each syntax that is worth trying.
+//! Parses a sample by each syntax, and each meaning of quotes, that is worth trying.
 
 use super::columns::find_candidates;
-use super::labels::labelled_pairs;
-use super::openings::{
-    below_comments, json_start, opens_array_of_objects, opens_object, take_sep_line,
-};
 use super::parse::CandidateParse;
 use super::preamble::Preamble;
-use super::quoting::parse_table;
-use super::sample::{MAX_RECORDS, Sample, SplitSample, usual_len};
+use super::sample::{
+    MAX_RECORDS, Sample, SampleRow, SplitSample, below_comments, json_start,
+    opens_array_of_objects, opens_object, take_sep_line, usual_len,
+};
+use crate::app::read::error::RowError;
 use crate::app::read::options::{HeaderChoice, InputKind};
 use crate::app::read::records::{
-    Cursor, Fields, GridRule, JsonFraming, Syntax, next_line, value_len,
+    Cursor, Fields, GridRule, JsonFraming, Label, Quotes, Splitter, Syntax, SyntaxError, next_line,
+    value_len,
 };
 use crate::puzzle::board::{MAX_CELLS, MAX_SIDE};
-use crate::syntax::cells::{WordCount, has_error_value, is_rule};
+use crate::syntax::cells::{Cells, WordCount, has_error_value, is_rule};
 use crate::syntax::text;
 
 /// The delimiters that are tried when none is given, the likeliest first.
@@ -150,7 +150,7 @@ impl<'a> SyntaxSearch<'a> {
         parse_table(self.sample, self.sample.splitter(syntax, self.hash_is_blank), start)
     }
 
-    /// Tells whether a syntax finds anything in the first few rows, which is cheap to learn.
+    /// True if a syntax finds anything in the first few rows, which is cheap to learn.
     fn is_promising(&self, syntax: Syntax, start: Cursor<'a>, rows: usize) -> bool {
         !find_candidates(&self.split(syntax, start, rows), self.sample.options).is_empty()
     }
@@ -290,7 +290,7 @@ impl<'a> SyntaxSearch<'a> {
     }
 }
 
-/// Tells whether every row has a board of a known shape, too large to be one row of a grid.
+/// True if every row has a board of a known shape, too large to be one row of a grid.
 fn explains_every_row(parse: &CandidateParse) -> bool {
     let Some(best) = parse.best_columns() else { return false };
     let min_cells = match parse.preamble.count {
@@ -301,9 +301,98 @@ fn explains_every_row(parse: &CandidateParse) -> bool {
     has_only_boards && best.boards_needing_size == 0 && best.cells >= min_cells
 }
 
-/// Tells whether a line could be a count, a size or a grid's first row, and so is not a title.
+/// True if a line could be a count, a size or a grid's first row, and so is not a title.
 fn could_start_grid(line: &[u8]) -> bool {
     let words = WordCount::of(line);
     let has_no_prose = words.prose == 0 && !line.is_empty() && !is_rule(line);
     words.cells > words.prose || has_no_prose || has_error_value(line)
+}
+
+/// Parses a table, with `\` as the escape if only that gives every row its fields.
+fn parse_table(sample: &Sample<'_>, splitter: Splitter, start: Cursor<'_>) -> CandidateParse {
+    let is_even = |parse: &CandidateParse| {
+        parse.split.is_even_from(parse.preamble.header.unwrap_or(parse.preamble.body))
+    };
+    let usual = CandidateParse::of(splitter, start, sample.options);
+    if let Some(unquoted) = parse_without_stray_quotes(sample, &usual, start) {
+        return unquoted;
+    }
+    let may_be_escaped =
+        sample.options.quotes.is_none() && memchr::memmem::find(start.rest(), b"\\\"").is_some();
+    if !may_be_escaped || (usual.has_header() && is_even(&usual)) {
+        return usual;
+    }
+    let splitter = Splitter { quotes: Quotes::Escaped(b'\\'), ..usual.split.splitter.clone() };
+    let escaped = CandidateParse::of(splitter, start, sample.options);
+    // A header that the usual reading is too wide for passes for a title.
+    let explains_more = !is_even(&usual) || escaped.has_header();
+    if is_even(&escaped) && explains_more { escaped } else { usual }
+}
+
+/// If quotes join lines that are each a sound row, returns those rows with a question for the
+/// user. The joined rows would score too little for the question ever to be asked.
+fn parse_without_stray_quotes(
+    sample: &Sample<'_>,
+    usual: &CandidateParse,
+    start: Cursor<'_>,
+) -> Option<CandidateParse> {
+    let lines_in = |row: &SampleRow| row.end.lines_before - row.start.lines_before;
+    let joined = usual.body().iter().find(|row| lines_in(row) > 1)?;
+    if sample.options.quotes.is_some() {
+        return None;
+    }
+    let splitter = Splitter { quotes: Quotes::Ordinary, ..usual.split.splitter.clone() };
+    let mut unquoted = CandidateParse::of(splitter, start, sample.options);
+    let is_sound = unquoted.bad_rows() == 0 && unquoted.split.is_even_from(unquoted.preamble.body);
+    if !is_sound || unquoted.width() < 2 || unquoted.boards() <= usual.body().len() {
+        return None;
+    }
+    let cause = SyntaxError::QuoteJoinsRows(lines_in(joined));
+    unquoted.preamble.ambiguity = Some(RowError::fatal(joined.record.line, cause));
+    Some(unquoted)
+}
+
+/// Returns the parse of a sample whose first two boards are a labelled pair.
+fn labelled_pairs(sample: &Sample<'_>, hash_is_blank: bool) -> Option<CandidateParse> {
+    let options = sample.options;
+    let names_columns = options.select.is_some() || options.goal_column.is_some();
+    let may_be_text = matches!(options.kind, InputKind::Auto | InputKind::Lines | InputKind::Grid);
+    if options.goal.is_some() || names_columns || !may_be_text || options.delimiter.is_some() {
+        return None;
+    }
+    let mut preamble = Preamble::default();
+    let mut start = Cursor::new(sample.bytes, sample.ending);
+    while Label::of({ start }.line().ok()??).is_none() {
+        let line = next_line(&mut start, hash_is_blank).ok()??;
+        let words = WordCount::of(line.text);
+        if let Some(count) = text::unsigned(line.text).filter(|_| preamble.count.is_none()) {
+            preamble.set_count(line.number, count, options);
+        } else if let Some(size) =
+            GridRule::size_line(line.text).filter(|_| preamble.size.is_none())
+        {
+            preamble.size = Some(size);
+        } else if words.cells > words.prose || line.text.starts_with(b"{") {
+            return None;
+        } else if !line.text.is_empty() && !is_rule(line.text) {
+            preamble.note_title(line.number, line.text);
+        }
+    }
+
+    let splitter = sample.splitter(Syntax::Grid(GridRule::Labelled), hash_is_blank);
+    let split = SplitSample::new(splitter, start, MAX_RECORDS);
+    let [first, second, ..] = &split.rows[..] else { return None };
+    let is_pair = second.record.role.is_some() && first.record.role != second.record.role;
+    let mut cells = Cells::new(options.blank.as_deref());
+    let mut resembles_board = |text: &[u8]| {
+        cells.read(text);
+        cells.score(options.size).points > 0
+    };
+    if !is_pair || !resembles_board(first.fields.get(0)) || !resembles_board(second.fields.get(0)) {
+        return None;
+    }
+    // A lone number above one pair is more often its size than a count, and either way says nothing new.
+    if split.is_whole && split.rows.len() == 2 {
+        preamble.count = None;
+    }
+    Some(CandidateParse { preamble, ..CandidateParse::new(split, options) })
 }

@@ -7,7 +7,7 @@ use crate::syntax::text;
 /// What follows a cursor's bytes in the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// It is not known, so the last record may go on.
+    /// What follows is not known, so the last record may go on.
     Open,
     /// Another record starts there.
     Boundary,
@@ -15,10 +15,11 @@ pub enum Ending {
     Input,
 }
 
-/// The record may go on past the bytes at hand. This happens only with [`Ending::Open`].
+/// The error for a record that may go on past the bytes at hand. Only [`Ending::Open`] gives it.
 #[derive(Debug)]
 pub struct Incomplete;
 
+/// A piece of input, and how far it has been read.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     pub bytes: &'a [u8],
@@ -67,7 +68,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn line(&mut self) -> Result<Option<&'a [u8]>, Incomplete> {
         let rest = self.rest();
-        let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let len = text::line_len(rest);
         self.pass_line_end(self.at + len)?;
         Ok(if rest.is_empty() { None } else { Some(&rest[..len]) })
     }
@@ -83,4 +84,41 @@ pub fn last_line_end(bytes: &[u8], range: Range<usize>) -> Option<usize> {
     };
     let ends = memchr::memrchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
     ends.map(|at| range.start + at).find(is_whole).map(|at| at + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_those_of_the_text_module() {
+        // These are all the texts of up to six letters, CRs and LFs.
+        for len in 0..=6 {
+            for number in 0..3usize.pow(len) {
+                let bytes: Vec<u8> =
+                    (0..len).map(|at| b"a\r\n"[number / 3usize.pow(at) % 3]).collect();
+                let mut cursor = Cursor::new(&bytes, Ending::Input);
+                let lines: Vec<_> = std::iter::from_fn(|| cursor.line().unwrap()).collect();
+                assert_eq!(lines, text::lines(&bytes).collect::<Vec<_>>(), "{bytes:?}");
+                assert_eq!(cursor.line, text::count_line_ends(&bytes), "{bytes:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_end_that_may_go_on_is_not_passed() {
+        for (bytes, end) in [
+            ("a", None),
+            ("a\r", None),
+            ("a\r\r", None),
+            ("a\n", Some(2)),
+            ("a\rb", Some(2)),
+            ("a\r\n", Some(3)),
+            ("a\r\r\n", Some(4)),
+        ] {
+            let mut cursor = Cursor::new(bytes.as_bytes(), Ending::Open);
+            assert_eq!(cursor.line().ok().map(|_| cursor.at), end, "{bytes:?}");
+            assert_eq!(last_line_end(bytes.as_bytes(), 0..bytes.len()), end, "{bytes:?}");
+        }
+    }
 }

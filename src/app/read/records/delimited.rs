@@ -11,25 +11,21 @@
 //! - An empty line is a record, and CR CR LF is one line end.
 //! - Where the dialect has lists, a delimiter inside brackets does not split.
 
-use super::csv_reader::CsvReader;
+use super::csv_reader::{CsvReader, QuotedField};
 use super::cursor::{Cursor, last_line_end};
-use super::error::SyntaxError;
-use super::escaped;
-use super::fields::Fields;
-use super::record::{Next, Record};
+use super::record::{Fields, Next, Record, SyntaxError};
 use crate::app::formula;
-use crate::syntax::text;
-use crate::syntax::text::Excerpt;
+use crate::syntax::text::{self, Excerpt};
 
 /// What a double quote means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Quotes {
-    /// It encloses a field, inside which it is written twice.
+    /// A quote encloses a field, inside which it is written twice.
     #[default]
     Doubled,
-    /// It encloses a field, inside which this character stands before it.
+    /// A quote encloses a field, inside which this character stands before it.
     Escaped(u8),
-    /// It is a character like any other.
+    /// A quote is a character like any other.
     Ordinary,
 }
 
@@ -37,9 +33,9 @@ pub enum Quotes {
 #[derive(Clone, Copy)]
 pub struct Dialect {
     pub delimiter: u8,
-    /// Whether a delimiter inside brackets is a part of the field.
+    /// True if a delimiter inside brackets is a part of the field.
     pub lists: bool,
-    /// Whether to take the `'` off cells that were marked as text for a spreadsheet.
+    /// True if the `'` is taken off cells that were marked as text for a spreadsheet.
     pub unmark: bool,
     pub quotes: Quotes,
 }
@@ -96,7 +92,7 @@ fn read_field_by_field(
         {
             let field = match dialect.quotes {
                 Quotes::Escaped(escape) => {
-                    escaped::quoted(&bytes[open..], escape, dialect.delimiter, &mut unescaped)
+                    escaped_field(&bytes[open..], escape, dialect.delimiter, &mut unescaped)
                 }
                 _ => reader.quoted(&bytes[open..]),
             };
@@ -211,7 +207,7 @@ pub fn last_record_end(bytes: &[u8], delimiter: u8, quotes: Quotes) -> usize {
             for open in memchr::memchr_iter(b'"', bytes) {
                 if edges.last().is_none_or(|&close| close < open) && starts_field(open) {
                     edges.push(open);
-                    let Some(len) = escaped::closing_quote(&bytes[open..], escape, |_| {}) else {
+                    let Some(len) = escaped_close(&bytes[open..], escape, |_| {}) else {
                         break;
                     };
                     edges.push(open + len);
@@ -232,4 +228,127 @@ pub fn last_record_end(bytes: &[u8], delimiter: u8, quotes: Quotes) -> usize {
         }
     }
     0
+}
+
+/// Reads the field whose opening quote starts `input`, and unescapes it into `content`. Returns
+/// `None` if it is never closed.
+///
+/// As Spark and R write it, `escape` is an escape only before a quote or before itself. `csv-core`
+/// would drop it wherever it stands, and so spoil `C:\data`.
+fn escaped_field<'a>(
+    input: &[u8],
+    escape: u8,
+    delimiter: u8,
+    content: &'a mut Vec<u8>,
+) -> Option<QuotedField<'a>> {
+    content.clear();
+    let close = escaped_close(input, escape, |part| content.extend_from_slice(part))?;
+    let after = memchr::memchr3(delimiter, b'\n', b'\r', &input[close..]);
+    Some(QuotedField { content, close, end: after.map_or(input.len(), |len| close + len) })
+}
+
+/// Finds the quote that closes the one at the start of `input`. `keep` gets the text between them,
+/// part by part.
+fn escaped_close(input: &[u8], escape: u8, mut keep: impl FnMut(&[u8])) -> Option<usize> {
+    let mut start = 1;
+    loop {
+        let at = start + memchr::memchr2(b'"', escape, &input[start..])?;
+        keep(&input[start..at]);
+        let next = input.get(at + 1).copied();
+        if next == Some(b'"') || (input[at] == escape && next == Some(escape)) {
+            keep(&input[at + 1..at + 2]);
+            start = at + 2;
+        } else if input[at] == b'"' {
+            return Some(at);
+        } else {
+            keep(&[escape]);
+            start = at + 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::read::records::tests::{assert_records, splitter};
+    use crate::app::read::records::{Splitter, Syntax};
+    use rand::{RngExt, SeedableRng};
+
+    fn commas(quotes: Quotes) -> Splitter {
+        Splitter { quotes, ..splitter(Syntax::Delimited { delimiter: b',', lists: false }) }
+    }
+
+    #[test]
+    fn what_the_csv_crate_writes_reads_back() {
+        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
+        for _ in 0..200 {
+            let mut writer = csv::Writer::from_writer(Vec::new());
+            let mut expected = Vec::new();
+            let mut line = 1;
+            for _ in 0..3 {
+                let row: [String; 3] = std::array::from_fn(|_| {
+                    (0..rng.random_range(0..4))
+                        .map(|_| ['a', ' ', ',', '"', '\n', '\\'][rng.random_range(0..6)])
+                        .collect()
+                });
+                writer.write_record(&row).unwrap();
+                expected.push(format!("{line}: {}", row.join("|")));
+                line += 1 + row.concat().matches('\n').count();
+            }
+            let input = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+            let expected: Vec<&str> = expected.iter().map(String::as_str).collect();
+            assert_records(&commas(Quotes::Doubled), &input, &expected);
+        }
+    }
+
+    #[test]
+    fn padding_empty_lines_and_stray_text_are_handled() {
+        assert_records(
+            &commas(Quotes::Doubled),
+            "a, \"b,c\" ,d\r\r\n\n\"e\"f,g\"h\r\u{FEFF}i,",
+            &["1: a|b,c|d", "2: ", "3: \"e\"f|g\"h", "4: \u{FEFF}i|"],
+        );
+    }
+
+    #[test]
+    fn a_quote_left_open_is_an_error() {
+        let csv = commas(Quotes::Doubled);
+        assert_records(&csv, "a\nb,\"c\nd\n", &["1: a", "2: b (fatal: unclosed quote)"]);
+        assert_records(
+            &csv,
+            "\"a\n\"b\nc\n",
+            &["1: \"a\n\"b (unclosed quote runs into a later row)", "3: c"],
+        );
+        assert_records(&commas(Quotes::Ordinary), "\"a,b\nc\"\n", &["1: \"a|b", "2: c\""]);
+    }
+
+    #[test]
+    fn an_escape_counts_only_before_a_quote_or_itself() {
+        let input = [r#""a\",b","C:\data\\""#, r#""c""d\""#, r#"e",f\"#].join("\n");
+        assert_records(
+            &commas(Quotes::Escaped(b'\\')),
+            &input,
+            &[r#"1: a",b|C:\data\"#, "2: c\"d\"\ne|f\\"],
+        );
+    }
+
+    #[test]
+    fn a_list_is_one_field_up_to_the_line_end() {
+        let lists = splitter(Syntax::Delimited { delimiter: b',', lists: true });
+        assert_records(
+            &lists,
+            "a,[[1,2],(3,0)],b\n[1,2\nc],d",
+            &["1: a|[[1,2],(3,0)]|b", "2: [1,2", "3: c]|d"],
+        );
+    }
+
+    #[test]
+    fn a_field_may_outgrow_the_buffer() {
+        let long = "a".repeat(1100);
+        assert_records(
+            &commas(Quotes::Doubled),
+            &format!("\"{long}\",b\n"),
+            &[&format!("1: {long}|b")],
+        );
+    }
 }

@@ -1,6 +1,11 @@
-//! Byte-string helpers. Input stays bytes throughout, so that text in any encoding survives.
+//! Byte strings: their lines, numbers and words, their excerpts in messages, and stores of many.
+//!
+//! Input stays bytes throughout, so that text in any encoding survives.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+
+use hashbrown::HashTable;
 
 /// The byte-order mark of UTF-8.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -19,6 +24,24 @@ pub fn trim(mut text: &[u8]) -> &[u8] {
             trimmed => return trimmed,
         };
     }
+}
+
+/// Returns the lines of `text` without their ends. A final line end starts no empty line.
+pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
+        let (line, rest) = text.split_at(line_len(text));
+        text = &rest[line_end(rest)..];
+        Some(line)
+    })
+}
+
+/// Returns the length of the line that `text` starts with, without its end.
+#[inline]
+pub fn line_len(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
 /// Returns the length of the line end that `text` starts with: LF, CRLF, CR CR LF or CR alone.
@@ -119,7 +142,7 @@ pub fn excerpt(text: &[u8]) -> String {
     Excerpt::new(text).0.into()
 }
 
-/// Tells whether a name has one of these words in it, in any case. Both `start_state` and
+/// True if a name has one of these words in it, in any case. Both `start_state` and
 /// `initialState` have the word `state`.
 pub fn has_word(name: &[u8], words: &[&str]) -> bool {
     let same_word = |a: &u8, b: &u8| {
@@ -138,4 +161,109 @@ pub fn distinct_digits(text: &[u8]) -> usize {
 /// Puts a count before a noun in the singular or plural: `1 board`, `2 boards`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Many short texts with no allocation for each.
+#[derive(Clone, Debug, Default)]
+pub struct PackedTexts {
+    bytes: Vec<u8>,
+    /// The low half of where each text ends.
+    ends: Vec<u32>,
+    /// The indices of the texts at which the high half goes up by one. Below 4 GiB it is empty.
+    carries: Vec<usize>,
+}
+
+impl PackedTexts {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.ends.clear();
+        self.carries.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, text: &[u8]) {
+        self.bytes.extend_from_slice(text);
+        while (self.carries.len() as u64) < self.bytes.len() as u64 >> u32::BITS {
+            self.carries.push(self.ends.len());
+        }
+        self.ends.push(self.bytes.len() as u32);
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &[u8] {
+        let start = if index == 0 { 0 } else { self.end_of(index - 1) };
+        &self.bytes[start..self.end_of(index)]
+    }
+
+    #[inline]
+    fn end_of(&self, index: usize) -> usize {
+        let high = self.carries.iter().take_while(|&&first| first <= index).count() as u64;
+        (high << u32::BITS | u64::from(self.ends[index])) as usize
+    }
+}
+
+/// Different texts, numbered in the order in which they were added.
+#[derive(Default)]
+pub struct TextIndex {
+    texts: PackedTexts,
+    numbers: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl TextIndex {
+    /// Returns the number of `text`, if it has been added.
+    pub fn find(&self, text: &[u8]) -> Option<usize> {
+        let is_it = |&number: &u32| self.texts.get(number as usize) == text;
+        self.numbers.find(self.hasher.hash_one(text), is_it).map(|&number| number as usize)
+    }
+
+    /// Adds a text that is not there yet.
+    pub fn push(&mut self, text: &[u8]) {
+        let number = self.texts.len() as u32;
+        self.texts.push(text);
+        let hash_of = |&number: &u32| self.hasher.hash_one(self.texts.get(number as usize));
+        self.numbers.insert_unique(hash_of(&number), number, hash_of);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_end_in_four_ways() {
+        let found: Vec<_> = lines(b"a\nb\r\nc\r\r\nd\r\re\n\n").collect();
+        assert_eq!(found, ["a", "b", "c", "d", "", "e", ""].map(str::as_bytes));
+        assert_eq!(lines(b"").count(), 0);
+    }
+
+    #[test]
+    fn numbers_are_plain_decimals() {
+        assert_eq!(unsigned(b"18446744073709551615"), Some(u64::MAX));
+        for text in ["18446744073709551616", "", "+1", "1 "] {
+            assert_eq!(unsigned(text.as_bytes()), None, "{text}");
+        }
+        assert_eq!([&b"-1.5e1"[..], b"inf", b"nan"].map(number), [Some(-15.0), None, None]);
+    }
+
+    #[test]
+    fn an_excerpt_is_escaped_and_cut_by_characters() {
+        let longest = "𝄞".repeat(60);
+        assert_eq!(excerpt(longest.as_bytes()), format!("\"{longest}\""));
+        assert_eq!(excerpt(format!("{longest}a").as_bytes()), format!("\"{longest}...\""));
+        assert_eq!(excerpt(b"\x1b[m\n"), r#""\u{1b}[m\n""#);
+    }
+
+    #[test]
+    fn a_name_splits_at_symbols_and_capitals() {
+        let has_state = |name: &str| has_word(name.as_bytes(), &["state"]);
+        assert_eq!(
+            ["start_state", "initialState", "STATE1", "statement"].map(has_state),
+            [true, true, true, false]
+        );
+    }
 }

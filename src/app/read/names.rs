@@ -1,8 +1,37 @@
-//! Columns that give each row's shape.
+//! What a column's name tells of its content: boards, goals, answers, ids or shapes.
 
 use super::records::Fields;
 use crate::puzzle::board::Shape;
 use crate::syntax::text;
+
+/// The words in the name of a column or key that holds boards.
+pub const BOARD_WORDS: &[&str] =
+    &["board", "puzzle", "state", "start", "init", "initial", "input", "scramble"];
+/// The words in the name of a column or key that holds goals.
+pub const GOAL_WORDS: &[&str] = &["goal", "target", "end", "final"];
+/// The words in the name of a column or key that holds answers.
+pub const ANSWER_WORDS: &[&str] = &[
+    "moves", "expected", "answer", "depth", "optimal", "distance", "steps", "cost", "length",
+    "path", "solution",
+];
+/// The words in the name of a column or key that holds ids.
+pub const ID_WORDS: &[&str] = &["id", "index", "name", "label"];
+
+/// Text with more words than this is a sentence and not a name.
+const MAX_NAME_WORDS: usize = 3;
+
+/// True if `text` could be the name of a column of boards.
+pub fn is_board_name(text: &[u8]) -> bool {
+    text::has_word(text, BOARD_WORDS)
+        && text.split(u8::is_ascii_whitespace).count() <= MAX_NAME_WORDS
+}
+
+/// True if `text` is a usual name for a column, and not a value such as `no solution`.
+pub fn is_known_name(text: &[u8]) -> bool {
+    let is_value = text.iter().any(u8::is_ascii_digit) || text::has_word(text, &["no", "not"]);
+    !is_value
+        && [BOARD_WORDS, ANSWER_WORDS, ID_WORDS].iter().any(|words| text::has_word(text, words))
+}
 
 /// The usual names for the two sides, the rows first.
 const SIDE_NAMES: [[&[&str]; 2]; 2] = [
@@ -11,6 +40,7 @@ const SIDE_NAMES: [[&[&str]; 2]; 2] = [
 ];
 const SIZE_WORDS: &[&str] = &["size", "shape"];
 
+/// The columns that give each row's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShapeColumns {
     /// One column has the number of rows, and another that of columns.
@@ -24,7 +54,7 @@ impl ShapeColumns {
     /// single column holds shapes.
     pub fn find<'a>(
         names: &[Vec<u8>],
-        rows: impl Iterator<Item = &'a Fields> + Clone,
+        mut rows: impl Iterator<Item = &'a Fields>,
     ) -> Option<ShapeColumns> {
         let named = |words: &[&str]| names.iter().position(|name| text::has_word(name, words));
         for [row_words, col_words] in SIDE_NAMES {
@@ -35,7 +65,7 @@ impl ShapeColumns {
             }
         }
         let size = ShapeColumns::Size(named(SIZE_WORDS)?);
-        rows.clone().any(|fields| size.shape(fields).is_some()).then_some(size)
+        rows.any(|fields| size.shape(fields).is_some()).then_some(size)
     }
 
     pub fn columns(self) -> [usize; 2] {

@@ -1,8 +1,10 @@
-//! Columns as the user names them: `3`, `board`, `2-10`, `c0-c8`, `1,4-6`, `"0"`.
+//! Columns as the user selects them (`3`, `board`, `2-10`, `c0-c8`, `1,4-6`, `"0"`), and as
+//! messages refer to them.
 
-use crate::app::read::error::ColumnError;
-use crate::syntax::text;
-use crate::syntax::text::Excerpt;
+use std::fmt;
+
+use crate::app::diagnostic::Message;
+use crate::syntax::text::{self, Excerpt};
 
 /// Returns the columns that `spec` names, counted from 0, in a table of `width` columns.
 ///
@@ -89,9 +91,56 @@ impl ColumnFinder<'_> {
         Ok(None)
     }
 
-    /// Any number counts as an end, so that one out of range gets the error that says so.
+    /// True if `spec` can end a range. Any number can, so that one out of range gets its own error.
     fn is_range_end(&self, spec: &str) -> bool {
         spec.is_empty() || text::unsigned(spec.as_bytes()).is_some() || self.column(spec).is_ok()
+    }
+}
+
+/// Why a list of column names or numbers does not fit a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ColumnError {
+    #[error("there is no column {number}; they run from 1 to {width}")]
+    OutOfRange { number: u64, width: usize },
+    #[error("there is no header to find {name} in; give a number")]
+    NoHeader { name: Excerpt },
+    #[error("there is no column {name} among {header}")]
+    UnknownName { name: Excerpt, header: Excerpt },
+    #[error("several columns are named {name}; give a number")]
+    AmbiguousName { name: Excerpt },
+}
+
+impl Message for ColumnError {
+    fn message(&self) -> String {
+        match self {
+            ColumnError::NoHeader { .. } => format!("{self}, or pass --headers"),
+            _ => self.to_string(),
+        }
+    }
+}
+
+/// The column or columns of one board, as a message refers to them. Numbers count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ColumnLabel {
+    Name(Excerpt),
+    Number(usize),
+    Range { first: usize, last: usize },
+}
+
+impl ColumnLabel {
+    /// Lists several labels, with `separator` between them.
+    pub fn join(labels: &[ColumnLabel], separator: &str) -> String {
+        labels.iter().map(ColumnLabel::to_string).collect::<Vec<_>>().join(separator)
+    }
+}
+
+impl fmt::Display for ColumnLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ColumnLabel::Name(name) => write!(f, "column {name}"),
+            ColumnLabel::Number(number) => write!(f, "column {number}"),
+            ColumnLabel::Range { first, last } => write!(f, "columns {first}-{last}"),
+        }
     }
 }
 
