@@ -10,14 +10,15 @@ use std::path::Path;
 
 /// The automaton knows the redundant sequences of up to this many moves.
 const MAX_SEQUENCE_LEN: u32 = 14;
-/// It knows only those that fit in a square of this side. The others are many, and seldom redundant.
+/// The automaton knows only the sequences that fit in a square of this side. The others are many,
+/// and seldom redundant.
 const MAX_SIDE: usize = 5;
 /// Sequences are played from the middle of a board on which all of those have room.
 const SIDE: usize = 2 * MAX_SIDE - 1;
 /// The moves down, left, right and up, numbered as `Move` numbers them.
 const MOVES: [u32; 4] = [0, 1, 2, 3];
 const MOVE_BITS: u32 = 2;
-/// This stands in for the next state when a move completes a redundant sequence.
+/// The value that stands in for the next state when a move completes a redundant sequence.
 const PRUNED: u16 = u16::MAX;
 
 /// Some moves, with the first in the highest bits, so that numbers are in dictionary order.
@@ -48,7 +49,7 @@ struct Played {
     board: [u8; SIDE * SIDE],
     /// Boards that are equal have the same hash.
     hash: u64,
-    /// These have a bit for each row and each column that the blank has been in.
+    /// Two masks, with a bit for each row and each column that the blank has been in.
     rows: u32,
     cols: u32,
 }
@@ -92,9 +93,9 @@ fn play(moves: Sequence) -> Option<Played> {
     Some(played)
 }
 
-/// Gives a tile in a cell its part of a board's hash.
+/// Returns the part of a board's hash for a tile in a cell.
 fn mixed(tile: u8, cell: usize) -> u64 {
-    /// This is 2^64 divided by the golden ratio, which spreads nearby numbers far apart.
+    /// The value of 2^64 divided by the golden ratio, which spreads nearby numbers far apart.
     const FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
     let once = (u64::from(tile) << 8 | cell as u64).wrapping_mul(FACTOR);
     (once ^ once >> 32).wrapping_mul(FACTOR)

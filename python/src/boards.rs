@@ -7,6 +7,7 @@ use tilebatch::{Board, Error};
 
 use crate::value::Size;
 
+/// A list of boards, whose cells lie one after another.
 #[derive(Default)]
 pub struct Boards {
     cells: Cells,
@@ -15,12 +16,14 @@ pub struct Boards {
     len: usize,
 }
 
+/// The storage for the cells of all the boards.
 enum Cells {
     Owned(Vec<u8>),
     /// The caller's own array, which is C-contiguous. Its cells have not been checked.
     Borrowed(PyBuffer<u8>),
 }
 
+/// A stretch of boards with one shape.
 struct Run {
     size: Size,
     first_board: usize,

@@ -1,20 +1,23 @@
-//! The package's functions. Their comments are their docstrings.
+//! The package's functions, and the entry of the `tilebatch` script that the wheel installs.
+//! The comments of the exported functions are their docstrings.
 
-use std::ffi::CString;
+use std::ffi::{CString, OsString};
 use std::fmt::Write;
 use std::hash::{BuildHasher, RandomState};
+use std::process::ExitCode;
 
 use pyo3::IntoPyObjectExt;
+use pyo3::buffer::{Element, PyBuffer};
 use pyo3::exceptions::{PyRuntimeWarning, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
+use tilebatch::internal::MAX_ALWAYS_OPTIMAL_CELLS;
 use tilebatch::{Board, Count, Error, Goal, Move, Sample, Solver};
 
 use crate::goals::{Goals, Puzzles, check_one_for_each, oblong_size, one_goal};
 use crate::input::Input;
 use crate::options::{Options, depths};
-use crate::output::array;
 use crate::session::Session;
 use crate::value::{Size, as_list, text_of};
 
@@ -22,8 +25,6 @@ type Object<'py> = Bound<'py, PyAny>;
 
 /// One board of up to this many cells takes less time than waking another thread.
 const MAX_QUICK_CELLS: usize = 9;
-/// Up to this many cells, a short path is an optimal one.
-const MAX_ALWAYS_OPTIMAL_CELLS: usize = 16;
 const MOVES: [Move; 4] = [Move::Down, Move::Left, Move::Right, Move::Up];
 
 /// The boards of one call, and the means to solve them.
@@ -317,4 +318,34 @@ pub fn generate<'py>(
 #[pyfunction(name = "_panic")]
 pub fn panic(py: Python<'_>) -> PyResult<()> {
     Session::new(py, &Options::read("_panic", None)?).run(py, |_, _| panic!("as asked"))
+}
+
+/// Runs the command line, and returns its exit status.
+#[pyfunction(name = "_run_command")]
+pub fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    let code = py.detach(|| tilebatch::internal::main(arguments));
+    // Only a Rust program flushes this buffer when it ends. If nobody reads it, nothing is lost.
+    let _ = std::io::Write::flush(&mut std::io::stdout());
+    // An `ExitCode` does not show its number.
+    (0..=u8::MAX).find(|&number| ExitCode::from(number) == code).unwrap_or(u8::MAX)
+}
+
+/// Makes a NumPy array of `dtype`, which must be as wide as `T`, with one row for each `width` values.
+/// Without a width, it has one dimension.
+fn array<'py, T: Element>(
+    py: Python<'py>,
+    values: &[T],
+    dtype: &str,
+    width: Option<usize>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let storage = if dtype == "bool" { "uint8" } else { dtype };
+    let array = py.import("numpy")?.call_method1("empty", (values.len(), storage))?;
+    if !values.is_empty() {
+        PyBuffer::get(&array)?.copy_from_slice(py, values)?;
+    }
+    let array = if dtype == storage { array } else { array.call_method1("view", (dtype,))? };
+    match width {
+        Some(width) => array.call_method1("reshape", (values.len() / width, width)),
+        None => Ok(array),
+    }
 }

@@ -10,6 +10,7 @@ use crate::boards::Boards;
 use crate::input::{Input, read_each};
 use crate::value::{Size, Value};
 
+/// One goal for all the boards, or one for each.
 pub enum Goals {
     Same(Goal),
     Each(Boards),
@@ -19,7 +20,7 @@ pub enum Goals {
 pub struct Puzzles {
     pub boards: Boards,
     pub goals: Goals,
-    /// Whether the caller gave one board, and so expects one result in place of a collection.
+    /// True if the caller gave one board, and so expects one result in place of a collection.
     pub is_one: bool,
 }
 
@@ -71,7 +72,8 @@ impl Puzzles {
         })
     }
 
-    /// Calls `work` with one board and its goal. An error about them names the board, if there are many.
+    /// Calls `work` with one board and its goal. An error about them names the board, if there are
+    /// many.
     pub fn with<T>(
         &self,
         index: usize,

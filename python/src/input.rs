@@ -24,7 +24,7 @@ pub enum Input<'py> {
 }
 
 impl<'py> Input<'py> {
-    /// Errors call each of the boards `noun`.
+    /// Sorts an argument into one board or many. Errors call each of the boards `noun`.
     pub fn of(object: &Bound<'py, PyAny>, noun: &str) -> PyResult<Input<'py>> {
         static SIMPLIFY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         if let Some(text) = text_of(object) {
@@ -67,7 +67,7 @@ pub fn read_each(
     Ok(boards)
 }
 
-/// Tells whether a list is meant as the cells or the rows of one board, even if it is damaged.
+/// Returns true if a list is meant as the cells or the rows of one board, even if it is damaged.
 fn is_one_board(list: &Value) -> bool {
     let Value::List(items) = list else { return true };
     let cells = items.iter().filter(|item| item.is_cell()).count();

@@ -8,12 +8,10 @@
 compile_error!("the extension must be built with `panic = \"unwind\"`");
 
 mod boards;
-mod command;
 mod functions;
 mod goals;
 mod input;
 mod options;
-mod output;
 mod session;
 mod value;
 
@@ -23,9 +21,9 @@ mod _native {
     use tilebatch::Count;
 
     #[pymodule_export]
-    use crate::command::run_command;
-    #[pymodule_export]
-    use crate::functions::{check, first_moves, generate, is_solvable, panic, paths, solve};
+    use crate::functions::{
+        check, first_moves, generate, is_solvable, panic, paths, run_command, solve,
+    };
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

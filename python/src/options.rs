@@ -8,6 +8,7 @@ use std::time::Duration;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyRange, PyRangeMethods};
+use tilebatch::internal::{parse_bytes, parse_pair};
 
 use crate::value::{Size, text_of};
 
@@ -17,6 +18,7 @@ const DEFAULT_EFFORT: u8 = 2;
 /// More threads than this are a mistake, which could use up the process's memory.
 const MAX_THREADS: usize = 4096;
 
+/// The keywords of one call, checked.
 pub struct Options<'py> {
     pub goal: Option<Bound<'py, PyAny>>,
     pub size: Option<Size>,
@@ -24,12 +26,12 @@ pub struct Options<'py> {
     pub memory: Option<u64>,
     pub threads: Option<NonZeroUsize>,
     pub cache_dir: Option<PathBuf>,
-    /// There is one if short paths will do.
+    /// The effort, if short paths will do.
     pub effort: Option<u8>,
 }
 
 impl<'py> Options<'py> {
-    /// `function` is the name by which errors refer to the caller.
+    /// Reads the keywords. `function` is the name by which errors refer to the caller.
     pub fn read(function: &str, keywords: Option<&Bound<'py, PyDict>>) -> PyResult<Options<'py>> {
         let mut options = Options {
             goal: None,
@@ -98,9 +100,7 @@ pub fn depths(value: &Bound<'_, PyAny>) -> PyResult<RangeInclusive<usize>> {
 /// stands for both.
 fn pair(value: &Bound<'_, PyAny>, marks: &[&str]) -> Option<[usize; 2]> {
     if let Some(text) = text_of(value) {
-        let (first, second) =
-            marks.iter().find_map(|mark| text.split_once(mark)).unwrap_or((&text, &text));
-        return Some([first.trim().parse().ok()?, second.trim().parse().ok()?]);
+        return parse_pair(&text, marks);
     }
     match value.extract::<usize>() {
         Ok(both) => Some([both, both]),
@@ -118,21 +118,11 @@ fn time_limit(value: &Bound<'_, PyAny>) -> PyResult<Option<Duration>> {
 
 fn memory(value: &Bound<'_, PyAny>) -> PyResult<u64> {
     let bytes = match text_of(value) {
-        Some(text) => bytes_in(&text.to_ascii_uppercase()),
-        None => value.extract::<f64>().ok(),
+        // Here the letters after the unit may come in any order.
+        Some(text) => parse_bytes(text.trim_end_matches(['i', 'I', 'b', 'B'])),
+        None => value.extract().ok().filter(|&bytes: &f64| bytes >= 0.0).map(|bytes| bytes as u64),
     };
-    let bytes = bytes.filter(|&bytes| bytes >= 0.0);
-    Ok(bytes.ok_or_else(|| invalid("memory", value, "a number of bytes, '512M' or '4G'"))? as u64)
-}
-
-fn bytes_in(text: &str) -> Option<f64> {
-    let text = text.trim_end_matches(['I', 'B']);
-    for (power, unit) in (1..).zip(['K', 'M', 'G', 'T']) {
-        if let Some(number) = text.strip_suffix(unit) {
-            return Some(number.trim().parse::<f64>().ok()? * 1024f64.powi(power));
-        }
-    }
-    text.trim().parse().ok()
+    bytes.ok_or_else(|| invalid("memory", value, "a number of bytes, '512M' or '4G'"))
 }
 
 fn effort(value: &Bound<'_, PyAny>) -> PyResult<u8> {

@@ -17,9 +17,11 @@ use crate::options::Options;
 
 const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(30);
 
-/// It is locked only while the GIL is held, as it is during a fork, so a child never finds it locked.
+/// The process's resources. They are locked only while the GIL is held, as it is during a fork, so
+/// a child never finds it locked.
 static RESOURCES: Mutex<Option<Resources>> = Mutex::new(None);
 
+/// The solvers and pools that the calls of one process share.
 #[derive(Default)]
 struct Resources {
     process: u32,
@@ -30,6 +32,7 @@ struct Resources {
     jobs: Arc<()>,
 }
 
+/// The options that two calls must agree on to share their tables.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct TableOptions {
     memory: Option<u64>,

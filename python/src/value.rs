@@ -12,12 +12,14 @@ const MAX_DEPTH: usize = 4;
 /// An integer of eight or nine digits is a 3x3 board run together, perhaps without its first zero.
 const RUN_TOGETHER: std::ops::Range<i64> = 10_000_000..1_000_000_000;
 
+/// Rows by columns, which may still be outside a board's limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
     pub rows: usize,
     pub cols: usize,
 }
 
+/// A Python object, reduced to what matters for reading a board.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Value {
     Integer(i64),
@@ -113,7 +115,7 @@ impl Value {
         }
     }
 
-    /// Tells whether this could be one cell, and so is not a board or a row.
+    /// Returns true if this could be one cell, and so is not a board or a row.
     pub fn is_cell(&self) -> bool {
         match self {
             Value::Integer(integer) => !RUN_TOGETHER.contains(integer),

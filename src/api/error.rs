@@ -1,3 +1,5 @@
+//! The one error type of the library.
+
 use crate::puzzle::board::BoardError;
 use crate::puzzle::engine::SolveError;
 use crate::puzzle::generate::GenerateError;

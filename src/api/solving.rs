@@ -24,6 +24,19 @@ pub fn default_cache_dir() -> Option<PathBuf> {
     }
 }
 
+/// Reads an amount of memory, such as `512M` or `4GiB`, for the command and the Python package.
+/// Units are powers of 1024, in either case.
+pub fn parse_bytes(text: &str) -> Option<u64> {
+    let upper = text.to_ascii_uppercase();
+    let sized = upper.trim_end_matches('B').trim_end_matches('I');
+    let number = sized.trim_end_matches(['K', 'M', 'G', 'T']);
+    let power = ["", "K", "M", "G", "T"].iter().position(|unit| *unit == &sized[number.len()..]);
+    match (number.trim().parse::<f64>(), power) {
+        (Ok(number @ 0.0..), Some(power)) => Some((number * 1024f64.powi(power as i32)) as u64),
+        _ => None,
+    }
+}
+
 impl Solver {
     /// Gives up on a board after searching for this long: its outcome has a bound, but no moves.
     ///
@@ -102,8 +115,9 @@ impl Solver {
     /// Finds a short path for any solvable board: see [`Outcome::short_path`]. The outcome has
     /// `moves` only if that path is proven to be optimal, as it always is for up to 16 cells.
     ///
-    /// `effort` is a fixed amount of work from 1 to 5, and the command's default is 2. The time limit
-    /// does not apply. From 2 on, boards of 17 to 25 cells use tables, if the memory budget allows.
+    /// `effort` is a fixed amount of work from 1 to 5, and the command's default is 2. The time
+    /// limit does not apply. From 2 on, boards of 17 to 25 cells use tables, if the memory budget
+    /// allows.
     ///
     /// ```
     /// use tilebatch::{Board, Goal, Solver};
@@ -184,5 +198,27 @@ impl Solver {
 
     pub(super) fn check_not_cancelled(&self) -> Result<(), Error> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_has_an_optional_unit_of_powers_of_1024() {
+        for (text, bytes) in [
+            ("0", 0),
+            ("100b", 100),
+            ("1.5k", 1536),
+            ("512 M", 1 << 29),
+            ("4GiB", 1 << 32),
+            ("2TB", 1 << 41),
+        ] {
+            assert_eq!(parse_bytes(text), Some(bytes), "{text}");
+        }
+        for text in ["", "G", "-1M", "4KK", "4P", "nan"] {
+            assert_eq!(parse_bytes(text), None, "{text}");
+        }
     }
 }

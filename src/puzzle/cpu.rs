@@ -1,6 +1,6 @@
-//! What the CPU can do, found out at run time.
+//! What depends on the CPU: the instructions that it has, and hints to its cache.
 
-/// Tells whether the CPU has AVX2, BMI1, BMI2 and POPCNT. The answer is always no if the
+/// Returns true if the CPU has AVX2, BMI1, BMI2 and POPCNT. It is always false if the
 /// environment variable `TILEBATCH_PORTABLE` is set.
 #[cfg(target_arch = "x86_64")]
 pub fn has_avx2() -> bool {
@@ -12,4 +12,17 @@ pub fn has_avx2() -> bool {
             && is_x86_feature_detected!("popcnt")
     });
     *HAS_AVX2
+}
+
+/// Starts to fetch the memory at this address into the cache.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction, and it never faults, whatever the address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

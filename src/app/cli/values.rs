@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use encoding_rs::Encoding;
 
+use crate::api::parse_bytes;
+
+/// Reads a time in seconds, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     match text.parse().map(Duration::try_from_secs_f64) {
         Ok(Ok(duration)) => Ok(duration),
@@ -11,17 +14,12 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
+/// Reads an amount of memory.
 pub fn bytes(text: &str) -> Result<u64, &'static str> {
-    let upper = text.to_ascii_uppercase();
-    let sized = upper.trim_end_matches('B').trim_end_matches('I');
-    let number = sized.trim_end_matches(['K', 'M', 'G', 'T']);
-    let power = ["", "K", "M", "G", "T"].iter().position(|unit| *unit == &sized[number.len()..]);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number @ 0.0..), Some(power)) => Ok((number * 1024f64.powi(power as i32)) as u64),
-        _ => Err("give a size such as 512M or 4G"),
-    }
+    parse_bytes(text).ok_or("give a size such as 512M or 4G")
 }
 
+/// Reads the byte between fields. A tab may be given as `\t` or `tab`.
 pub fn delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"\\t" | b"tab" => Ok(b'\t'),
@@ -30,6 +28,7 @@ pub fn delimiter(text: &str) -> Result<u8, &'static str> {
     }
 }
 
+/// Finds an encoding by its label in the Encoding Standard, or by its name in Python.
 pub fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
     // Python's names differ from the standard's labels, most of them only in their punctuation.
     let dashed = name.trim().to_ascii_lowercase().replace(['_', ' '], "-");
@@ -67,5 +66,25 @@ fn label_for_python(name: &str) -> &str {
         "macroman" => "macintosh",
         "maccyrillic" => "x-mac-cyrillic",
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_encoding_may_have_its_name_in_python() {
+        let names = [
+            ("utf_8_sig", "UTF-8"),
+            ("Latin-1", "windows-1252"),
+            ("cp932", "Shift_JIS"),
+            ("UTF 16 BE", "UTF-16BE"),
+        ];
+        for (name, standard) in names {
+            assert_eq!(encoding(name).map(Encoding::name), Ok(standard));
+        }
+        assert!(encoding("iso-2022-kr").unwrap_err().contains("no decoder"));
+        assert!(encoding("ebcdic").unwrap_err().contains("unknown"));
     }
 }

@@ -1,24 +1,15 @@
 //! Shapes, boards, moves and goals. No I/O.
 
-mod cell_order;
-mod error;
+mod checks;
+pub mod distance;
 mod goal;
-mod moves;
-mod notation;
-mod parity;
-mod permutation;
 mod shape;
-mod size;
 mod tiles;
 mod transform;
 
-pub use cell_order::CellOrder;
-pub use error::BoardError;
-pub use goal::Goal;
-pub use moves::Move;
-pub use notation::Notation;
-pub use parity::is_solvable;
-pub use permutation::{TileError, check_tiles};
-pub use shape::{MAX_CELLS, MAX_SIDE, Shape};
-pub use tiles::Board;
+pub use checks::{BoardError, TileError, check_tiles, parse_pair};
+pub use distance::manhattan;
+pub use goal::{Goal, is_solvable};
+pub use shape::{MAX_CELLS, MAX_SIDE, Move, Notation, Shape};
+pub use tiles::{Board, CellOrder};
 pub use transform::{GoalTransform, Problem};

@@ -1,6 +1,6 @@
-use std::fmt;
+//! The grid of a board, and the blank's moves on it.
 
-use super::moves::Move;
+use std::fmt;
 
 pub const MAX_SIDE: usize = 16;
 pub const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
@@ -15,7 +15,7 @@ pub struct Shape {
 impl Shape {
     pub const SMALLEST: Shape = Shape { rows: 1, cols: 2 };
 
-    /// Gives the shape of this size, unless it is smaller than 1x2 or larger than 16x16.
+    /// Returns the shape of this size, unless it is smaller than 1x2 or larger than 16x16.
     pub(super) fn within_limits(rows: usize, cols: usize) -> Option<Shape> {
         let sides = 1..=MAX_SIDE;
         if sides.contains(&rows) && sides.contains(&cols) && rows * cols >= 2 {
@@ -25,7 +25,7 @@ impl Shape {
         }
     }
 
-    /// Gives the square shape with this many cells, if there is one.
+    /// Returns the square shape with this many cells, if there is one.
     pub fn square(cells: usize) -> Option<Shape> {
         let side = cells.isqrt();
         if side * side != cells {
@@ -60,7 +60,7 @@ impl Shape {
         self.rows() * self.cols()
     }
 
-    /// Tells whether the shape is one row or one column, in which tiles cannot pass each other.
+    /// Returns true if the shape is one row or one column, in which tiles cannot pass each other.
     pub fn is_line(self) -> bool {
         self.rows == 1 || self.cols == 1
     }
@@ -73,7 +73,7 @@ impl Shape {
         ((cell as u8 / self.cols).into(), (cell as u8 % self.cols).into())
     }
 
-    /// Gives the cell beside `cell`, unless the step leaves the board.
+    /// Returns the cell beside `cell`, unless the step leaves the board.
     pub fn step(self, cell: usize, step: Move) -> Option<usize> {
         let (_, col) = self.row_and_col(cell);
         match step {
@@ -85,7 +85,7 @@ impl Shape {
         }
     }
 
-    /// Gives the Manhattan distance between two cells.
+    /// Returns the Manhattan distance between two cells.
     pub fn distance(self, from: usize, to: usize) -> usize {
         let (from_row, from_col) = self.row_and_col(from);
         let (to_row, to_col) = self.row_and_col(to);
@@ -97,4 +97,58 @@ impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.rows, self.cols)
     }
+}
+
+/// Where the blank goes. Moves sort as their letters do: `d`, `l`, `r`, `u`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Move {
+    /// The blank swaps with the tile below it.
+    Down,
+    /// The blank swaps with the tile to its left.
+    Left,
+    /// The blank swaps with the tile to its right.
+    Right,
+    /// The blank swaps with the tile above it.
+    Up,
+}
+
+impl Move {
+    /// The four moves in dictionary order, which is also the order of `step as usize`.
+    pub(crate) const ALL: [Move; 4] = [Move::Down, Move::Left, Move::Right, Move::Up];
+
+    /// The move that undoes this one, which is also the way the tile goes.
+    pub fn opposite(self) -> Move {
+        Move::ALL[3 - self as usize]
+    }
+
+    pub(crate) fn letter(self) -> u8 {
+        b"dlru"[self as usize]
+    }
+
+    pub(crate) fn is_vertical(self) -> bool {
+        matches!(self, Move::Down | Move::Up)
+    }
+
+    /// Returns the same move on a board mirrored in its main diagonal.
+    pub(crate) fn transposed(self) -> Move {
+        [Move::Right, Move::Up, Move::Down, Move::Left][self as usize]
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", char::from(self.letter()))
+    }
+}
+
+/// What the steps of a path mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Notation {
+    /// The letters say where the blank goes.
+    #[default]
+    Blank,
+    /// The letters say where the tile goes.
+    Tile,
+    /// Each step is the number of the tile that moves.
+    Number,
 }

@@ -1,9 +1,9 @@
+//! A board: which tile is in each cell.
+
 use std::fmt;
 
-use super::error::BoardError;
-use super::moves::Move;
-use super::permutation::check_tiles;
-use super::shape::{MAX_CELLS, Shape};
+use super::checks::{BoardError, check_tiles};
+use super::shape::{MAX_CELLS, Move, Shape};
 
 /// A sliding-tile board of 1x2 to 16x16 cells: tiles from 1, and 0 for the blank.
 ///
@@ -146,5 +146,32 @@ impl fmt::Display for Board {
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Board({self})")
+    }
+}
+
+/// The order in which a board's text lists its cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CellOrder {
+    #[default]
+    Rows,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Columns,
+}
+
+impl CellOrder {
+    /// Turns the shape of a board into that of its text, or the other way round.
+    pub fn shape(self, shape: Shape) -> Shape {
+        if self == CellOrder::Rows { shape } else { shape.transposed() }
+    }
+
+    /// Turns a board into what its text shows, or the other way round.
+    pub fn board(self, board: &Board) -> Board {
+        if self == CellOrder::Rows {
+            return board.clone();
+        }
+        let (rows, cols) = (board.rows(), board.cols());
+        Board::from_fn(self.shape(board.shape()), |cell| {
+            board.cells()[cell % rows * cols + cell / rows]
+        })
     }
 }

@@ -4,8 +4,7 @@
 //! Mirroring moves that cell into the top left quarter, and transposing makes the board at least
 //! as tall as it is wide. So three tables serve every 3x3 or 4x4 goal.
 
-use super::moves::Move;
-use super::shape::{MAX_CELLS, Shape};
+use super::shape::{MAX_CELLS, Move, Shape};
 use super::tiles::Board;
 
 /// The mapping from boards with one goal to the standard form.
@@ -74,12 +73,12 @@ impl GoalTransform {
         GoalTransform { shape, home: labels[0].into(), cells, labels, moves }
     }
 
-    /// Tells where one of the user's cells lies in the standard form.
+    /// Returns where one of the user's cells lies in the standard form.
     pub fn cell(&self, cell: usize) -> usize {
         self.cells[cell].into()
     }
 
-    /// Gives the label of one of the user's tiles, which is its goal cell in the standard form.
+    /// Returns the label of one of the user's tiles, which is its goal cell in the standard form.
     pub fn label(&self, tile: u8) -> u8 {
         self.labels[usize::from(tile)]
     }
@@ -98,13 +97,13 @@ impl GoalTransform {
 }
 
 impl Problem {
-    /// Gives the label in each cell.
+    /// Returns the label in each cell.
     pub fn cells(&self) -> &[u8] {
         &self.labels[..self.shape.cells()]
     }
 
-    /// Gives the problem of getting from the goal to this board, whose paths are this one's undone.
-    /// Its blank may belong in any cell, which a standard form's does not.
+    /// Returns the problem of getting from the goal to this board, whose paths are this one's
+    /// undone. Its blank may belong in any cell, which a standard form's does not.
     pub fn reversed(&self) -> Problem {
         let mut labels = [0; MAX_CELLS];
         for (cell, &label) in self.cells().iter().enumerate() {
@@ -125,7 +124,7 @@ impl Problem {
         self.tiles().map(|(cell, label)| self.shape.distance(cell, label.into())).sum()
     }
 
-    /// Gives the user's move for one in the standard form.
+    /// Returns the user's move for one in the standard form.
     pub fn user_move(&self, standard: Move) -> Move {
         self.steps().find(|pair| pair.standard == standard).expect("every move has its pair").user
     }

@@ -1,18 +1,21 @@
-//! The complete tables of the shapes of up to 12 cells, and when each is worth building.
+//! The complete tables of the shapes of up to 12 cells: when each is worth building, and how a
+//! board is looked up in one.
 //!
 //! A table is built once the searches that it would have saved have cost as much as it does. That
 //! needs no knowledge of the boards to come, and at worst doubles the best possible time. All costs
 //! here are in BFS nodes, of which one takes about as long as building one entry of a table.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::error::SolveError;
+use super::outcome::{Detail, Outcome, SolveError, Status};
 use super::table_cache::{MEGABYTE, TableCache};
-use super::threads;
-use crate::puzzle::board::Shape;
+use super::{optimal_paths, threads};
+use crate::puzzle::board::{Board, GoalTransform, Problem, Shape};
 use crate::puzzle::store::Key;
-use crate::puzzle::tables::{BuildProgress, Distances, Graph, MAX_GRAPH_CELLS};
+use crate::puzzle::tables::order::factorial;
+use crate::puzzle::tables::{BuildProgress, Distances, Graph, MAX_GRAPH_CELLS, State};
 
 /// Tables of up to this many cells are built on the calling thread alone.
 pub const MAX_SERIAL_CELLS: usize = 9;
@@ -42,6 +45,7 @@ const TYPICAL_IDA_NODES: u64 = 1000;
 /// The slots of one shape, by the blank's goal cell.
 type ShapeSlots = Box<[TableSlot; HOMES]>;
 
+/// The slots of all the shapes and goals that a solver has met.
 #[derive(Default)]
 pub struct CompleteTables {
     /// The shapes are indexed by cells and then by columns, so finding one takes no lock.
@@ -52,7 +56,7 @@ pub struct CompleteTables {
 pub struct TableSlot {
     pub graph: Arc<Graph>,
     home: usize,
-    /// This is set by the first attempt to get the table, even if that fails.
+    /// The result of the first attempt to get the table, even if that failed.
     table: OnceLock<Result<Arc<Distances>, SolveError>>,
     table_cost: OnceLock<u64>,
     /// The cost of all the searches so far that the table would have saved.
@@ -84,12 +88,12 @@ impl TableSlot {
         }
     }
 
-    /// Tells whether the table is so small that BFS is the best search to use until it is built.
+    /// Returns true if the table is so small that BFS is the best search to use until it is built.
     pub fn is_quick(&self) -> bool {
         self.graph.shape.cells() <= MAX_QUICK_CELLS
     }
 
-    /// Tells whether building or loading the table uses more threads than the caller's own.
+    /// Returns true if building or loading the table uses more threads than the caller's own.
     pub fn needs_threads(&self) -> bool {
         self.graph.shape.cells() > MAX_SERIAL_CELLS
     }
@@ -111,8 +115,8 @@ impl TableSlot {
         self.search_cost.fetch_add(ida_cost(nodes), Ordering::Relaxed);
     }
 
-    /// Tells whether the searches so far, and those for `boards_ahead` more random boards, cost at
-    /// least as much as the table. A table that has proved too large is never worth another try.
+    /// Returns true if the searches so far, and those for `boards_ahead` more random boards, cost
+    /// at least as much as the table. A table that has proved too large is never worth another try.
     pub fn is_worth_building(&self, boards_ahead: usize, cache: &TableCache) -> bool {
         if let Some(Err(_)) = self.table.get() {
             return false;
@@ -134,7 +138,7 @@ impl TableSlot {
         }
     }
 
-    /// Gives the table, which the first call loads or builds while any others wait.
+    /// Returns the table, which the first call loads or builds while any others wait.
     pub fn table(&self, cache: &TableCache) -> Result<&Arc<Distances>, SolveError> {
         match self.table.get_or_init(|| self.load_or_build(cache)) {
             Ok(table) => Ok(table),
@@ -175,4 +179,51 @@ fn bfs_cost(nodes: u64) -> u64 {
 
 fn ida_cost(nodes: u64) -> u64 {
     (nodes + LOCATING_IDA_NODES) * IDA_NODE_COST + SETUP_COST
+}
+
+/// Looks up a board, which must be solvable.
+pub fn look_up(table: &Distances, problem: &Problem, detail: Detail) -> Outcome {
+    let moves = usize::from(table.get(State::of(problem)));
+    optimal_paths::describe(&table.graph, problem, moves, detail, |state, depth| {
+        usize::from(table.get(state)) + depth == moves
+    })
+}
+
+/// Looks up only the count of a board, which may be unsolvable. One pass with no branch on a tile
+/// gives both its rank and its parity.
+#[inline]
+pub fn look_up_count(table: &Distances, transform: &GoalTransform, board: &Board) -> Status {
+    /// A one in each group of four bits but the lowest.
+    const ONE_FOR_EACH_HIGHER_LABEL: u64 = 0x1111_1111_1111_1110;
+    const FACTORIALS: [u32; 16] = {
+        let mut factorials = [0; _];
+        let mut tiles = 0;
+        while tiles < MAX_GRAPH_CELLS {
+            factorials[tiles] = factorial(tiles) as u32;
+            tiles += 1;
+        }
+        factorials
+    };
+
+    let mut labels = [0; MAX_GRAPH_CELLS.next_power_of_two()];
+    for (cell, &tile) in board.cells().iter().enumerate() {
+        labels[transform.cell(cell) % labels.len()] = transform.label(tile);
+    }
+    // For each label, four bits count the smaller ones among the later tiles.
+    let mut smaller_later: u64 = 0;
+    let mut state = State { blank: 0, order: 0 };
+    let (mut inversions, mut later_tiles) = (0, 0);
+    for (cell, &label) in labels[..board.cells().len()].iter().enumerate().rev() {
+        let is_tile = usize::from(label) != transform.home;
+        let digit = select_unpredictable(is_tile, (smaller_later >> (4 * label)) as u32 % 16, 0);
+        smaller_later += select_unpredictable(is_tile, ONE_FOR_EACH_HIGHER_LABEL << (4 * label), 0);
+        state.order += digit * FACTORIALS[later_tiles % FACTORIALS.len()];
+        state.blank = select_unpredictable(is_tile, state.blank, cell);
+        inversions += digit;
+        later_tiles += usize::from(is_tile);
+    }
+    let moves = table.get(state);
+    let is_solvable =
+        (inversions % 2 == 1) == table.graph.needs_odd_order(transform.home, state.blank);
+    if is_solvable { Status::Solved(moves.into()) } else { Status::Unsolvable }
 }

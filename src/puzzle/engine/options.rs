@@ -1,9 +1,14 @@
-use std::num::NonZeroUsize;
-use std::time::Duration;
+//! How a caller controls a solver: its options, the token that cancels its work, and the events
+//! that report slow work.
 
-use super::cancel::CancelToken;
-use super::event::Observer;
-use crate::puzzle::store::Store;
+use std::io;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::puzzle::board::Shape;
+use crate::puzzle::store::{Key, Store};
 use crate::puzzle::tables::patterns::Tier;
 
 /// The method by which a solver finds its answers. All of them give the same answers.
@@ -38,3 +43,69 @@ pub struct SolverOptions {
     pub threads: Option<NonZeroUsize>,
     pub cancel: CancelToken,
 }
+
+/// A switch with which any thread can end a solver's searches.
+///
+/// Clones of a token are the same switch: give one to the solver and keep another. A cancelled
+/// search ends as if it had run out of time, so its outcome has a bound but no moves. Quick
+/// answers, such as those from a table, are still given, and a table that is being built is
+/// finished first.
+///
+/// ```
+/// use tilebatch::CancelToken;
+///
+/// let token = CancelToken::new();
+/// let for_the_solver = token.clone();
+/// token.cancel();
+/// assert!(for_the_solver.is_cancelled());
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct CancelToken {
+    cancelled: Arc<AtomicBool>,
+}
+
+impl CancelToken {
+    /// Makes a token that has not been cancelled.
+    pub fn new() -> CancelToken {
+        CancelToken::default()
+    }
+
+    /// Ends the searches that use this token, now and later. This cannot be undone.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Returns true if this token or one of its clones has been cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Makes a test of whether the token is cancelled or `time_limit` has passed since this call.
+    pub(super) fn or_after(&self, time_limit: Option<Duration>) -> impl Fn() -> bool {
+        let started = Instant::now();
+        move || self.is_cancelled() || time_limit.is_some_and(|limit| started.elapsed() >= limit)
+    }
+}
+
+/// What a solver tells its observer about work that is slow.
+pub enum Event<'a> {
+    /// A table is being built. `done` is roughly the share that is finished, and stays below 1.
+    Building { table: &'a Key, done: f64 },
+    /// The table that was being built is finished, or given up.
+    Built,
+    /// Another process has held the store's lock for a while. This one waits, but not for ever.
+    Waiting { store: &'a Store },
+    /// A board's search is slow, and has proved that it takes at least this many moves.
+    Searching { bound: usize },
+    /// A search that was slow has ended.
+    Searched,
+    /// The tables for short paths do not fit in the budget, so the paths are other and longer ones.
+    ApproximatingWithoutTables { shape: Shape },
+    /// The large tier was asked for and needs this much memory, so the medium one stands in for it.
+    LargeTierOverBudget { shape: Shape, megabytes: u64 },
+    /// A finished table could not be written to the store. It is still used from memory.
+    NotSaved { store: &'a Store, error: &'a io::Error },
+}
+
+/// A function that is told of every event. It may be called from any thread.
+pub type Observer = Arc<dyn Fn(Event<'_>) + Send + Sync>;

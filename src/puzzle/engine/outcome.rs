@@ -1,4 +1,7 @@
-use crate::puzzle::board::Move;
+//! What a search is asked to find, what it finds, and why it may fail.
+
+use crate::puzzle::board::{Move, Shape};
+use crate::puzzle::tables::MAX_GRAPH_CELLS;
 
 /// How much a search has to find out. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,11 +102,44 @@ impl Outcome {
         self.path().or(self.short_path.as_deref())
     }
 
-    /// Whether the time ran out before all that was asked for had been found.
+    /// True if the time ran out before all that was asked for had been found.
     pub(crate) fn has_reached_limit(&self) -> bool {
         match self.status {
             Status::Limit { .. } => self.short_path.is_none(),
             Status::Solved(_) | Status::Unsolvable => self.cut_short_after.is_some(),
         }
     }
+}
+
+/// Why a solver could not take on a board. Neither an unsolvable board nor a search that runs out
+/// of time is an error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SolveError {
+    #[error("this engine takes up to {MAX_GRAPH_CELLS} cells, and the board is {shape}")]
+    TooLargeForEngine { shape: Shape },
+    #[error("{shape} has no complete table")]
+    NoCompleteTable { shape: Shape },
+    #[error(
+        "a complete table for {MAX_GRAPH_CELLS} cells needs {megabytes} MB, \
+         which is over the memory budget"
+    )]
+    CompleteTableOverBudget { megabytes: u64 },
+    #[error("these {shape} tables need about {megabytes} MB, which is over the memory budget")]
+    PatternsOverBudget { shape: Shape, megabytes: u64 },
+    #[error("the breadth-first search for this board goes over the memory budget")]
+    SearchOverBudget,
+    #[error("the system has no memory for a table")]
+    OutOfMemory,
+    #[error("cannot start threads: {0}")]
+    Threads(PoolError),
+}
+
+/// Why a pool with the wanted number of threads is not available.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PoolError {
+    /// The system would not start the threads. Its error is kept as text, as it cannot be cloned.
+    #[error("{reason}")]
+    Refused { reason: String },
+    #[error("a pool of {running} is already running, and cannot become one of {wanted}")]
+    AlreadyRunning { running: usize, wanted: usize },
 }

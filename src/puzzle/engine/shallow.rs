@@ -4,6 +4,7 @@
 //! no clock and allocates only for a path. It gives up after a few microseconds' worth of nodes.
 
 use super::outcome::{Detail, Outcome, Status};
+use crate::puzzle::board::distance::{ROW_STEP, Spot, for_each_tile, gap, homes};
 use crate::puzzle::board::{Board, MAX_CELLS, Move, is_solvable};
 
 /// A board is tried only if its Manhattan distance is at most this.
@@ -11,24 +12,14 @@ const MAX_DISTANCE: u32 = 20;
 /// No longer path is searched for, so that a path fits in a word.
 const MAX_MOVES: u32 = u64::BITS / MOVE_BITS;
 const MOVE_BITS: u32 = 2;
-/// These take about as long as setting up a search with pattern databases does.
+/// The most nodes for one board. They take about as long as setting up a search with pattern
+/// databases does.
 const MAX_NODES: u64 = 1000;
 /// An unsolvable board is rare, and the first rounds cost less than finding out whether it is one.
 const ROUNDS_BEFORE_PARITY: u32 = 2;
 
-/// A cell, with its row in the high four bits and its column in the low four.
-type Spot = u8;
-const ROW_STEP: Spot = 16;
 /// What each move adds to the blank's spot.
 const STEPS: [i8; 4] = [ROW_STEP as i8, -1, 1, -(ROW_STEP as i8)];
-
-/// Sums the tiles' distances from their goal cells.
-pub fn distance(board: &Board, goal: &Board) -> u32 {
-    let homes = homes(goal);
-    let mut distance = 0;
-    for_each_tile(board, |spot, tile| distance += gap(spot, homes[usize::from(tile)], tile));
-    distance
-}
 
 /// Solves a board if that is quickly done. It need not be solvable, but must not be a line.
 pub fn solve(board: &Board, goal: &Board, detail: Detail) -> Option<Outcome> {
@@ -73,32 +64,7 @@ pub fn solve(board: &Board, goal: &Board, detail: Detail) -> Option<Outcome> {
     None
 }
 
-#[inline(always)]
-fn for_each_tile(board: &Board, mut visit: impl FnMut(Spot, u8)) {
-    let last_col = (board.cols() - 1) as Spot;
-    let mut spot = 0;
-    for &tile in board.cells() {
-        visit(spot, tile);
-        spot = spot.wrapping_add(if spot % ROW_STEP == last_col { ROW_STEP - last_col } else { 1 });
-    }
-}
-
-/// Lists the spot in which each tile belongs.
-#[inline(always)]
-fn homes(goal: &Board) -> [Spot; MAX_CELLS] {
-    let mut homes = [0; MAX_CELLS];
-    for_each_tile(goal, |spot, tile| homes[usize::from(tile)] = spot);
-    homes
-}
-
-/// Gives a tile's distance from its home. The blank's does not count.
-#[inline(always)]
-fn gap(spot: Spot, home: Spot, tile: u8) -> u32 {
-    let rows = u32::from(spot / ROW_STEP).abs_diff(u32::from(home / ROW_STEP));
-    let cols = u32::from(spot % ROW_STEP).abs_diff(u32::from(home % ROW_STEP));
-    std::hint::select_unpredictable(tile == 0, 0, rows + cols)
-}
-
+/// The board that is being searched, and the paths found so far.
 struct Search {
     /// The home of the tile in each spot. The entry for the blank's spot is stale.
     homes_by_spot: [Spot; MAX_CELLS],
@@ -111,14 +77,14 @@ struct Search {
     solutions: u64,
     /// The path that was found first, with its last move in the lowest bits.
     first_path: u64,
-    /// This has a bit for each move that starts a path.
+    /// A bit for each move that starts a path.
     first_moves: u32,
 }
 
 impl Search {
     /// Tries the ways to finish `path` in `left` more moves, of which `detours` take a tile further
-    /// from its home. `way_back` has the bit of the move that would undo the last one. Tells whether
-    /// the search should go on, in which case the board is as it was before.
+    /// from its home. `way_back` has the bit of the move that would undo the last one. Returns true
+    /// if the search should go on, in which case the board is as it was before.
     fn descend(&mut self, blank: Spot, way_back: u32, left: u32, detours: u32, path: u64) -> bool {
         let (row, col) = (blank / ROW_STEP, blank % ROW_STEP);
         let legal =

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::event::{Event, Observer};
-use super::free_memory::{free_address_space, free_in_cgroups, free_on_machine};
+use super::memory_limits::{free_address_space, free_in_cgroups, free_on_machine};
+use super::options::{Event, Observer};
 use crate::puzzle::store::{Key, Store};
 use crate::puzzle::tables::{BuildProgress, Memory};
 
@@ -50,7 +50,7 @@ impl TableCache {
         TableCache { store, observer, given_budget, ..TableCache::default() }
     }
 
-    /// Tells whether the store has a file for this table.
+    /// Returns true if the store has a file for this table.
     pub fn is_stored(&self, key: &Key) -> bool {
         self.store.as_ref().is_some_and(|store| store.has(key))
     }
@@ -67,7 +67,7 @@ impl TableCache {
         })
     }
 
-    /// Tells whether this many more bytes fit in the budget.
+    /// Returns true if this many more bytes fit in the budget.
     pub fn has_room(&self, bytes: u64) -> bool {
         self.used_bytes.load(Ordering::Relaxed).saturating_add(bytes) <= self.budget()
     }

@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::address_space;
-use super::error::{PoolError, SolveError};
-use super::free_memory::free_in_cgroups;
+use super::memory_limits;
+use super::memory_limits::free_in_cgroups;
+use super::outcome::{PoolError, SolveError};
 
 /// A control group must have this many bytes free for each thread, whose rows in flight take a
 /// few megabytes at most.
@@ -34,17 +34,17 @@ pub fn start(jobs: Option<NonZeroUsize>) -> Result<(), SolveError> {
     Ok(())
 }
 
-/// Tells whether the global pool must be started with `start`. At its first use, rayon would
+/// Returns true if the global pool must be started with `start`. At its first use, rayon would
 /// start one that takes no heed of a limit on the address space.
 pub fn must_be_rationed() -> bool {
-    address_space::limit().is_some()
+    memory_limits::address_space_limit().is_some()
 }
 
-/// Gives `wanted`, or fewer threads if the address space or a control group has no room for them.
+/// Returns `wanted`, or fewer threads if the address space or a control group has no room for them.
 fn threads_that_fit(wanted: usize) -> usize {
     // It is read once, so that the same request always gets the same answer.
     static CGROUP_ROOM: OnceLock<Option<u64>> = OnceLock::new();
-    let threads = address_space::threads_that_fit(wanted);
+    let threads = memory_limits::threads_in_address_space(wanted);
     if threads > ALWAYS_AFFORDABLE_THREADS
         && let Some(room) = CGROUP_ROOM.get_or_init(free_in_cgroups)
     {
@@ -60,7 +60,7 @@ fn start_global_pool(jobs: Option<NonZeroUsize>) -> Result<usize, SolveError> {
         Some(jobs) => jobs.get(),
         None => std::thread::available_parallelism().map_or(1, usize::from),
     });
-    address_space::ration_heaps();
+    memory_limits::ration_heaps();
     match ThreadPoolBuilder::new().num_threads(threads).build_global() {
         Ok(()) => Ok(threads),
         // Only a refusal by the system has a source. Otherwise rayon has been used before, which

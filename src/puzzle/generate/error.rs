@@ -1,3 +1,5 @@
+//! Why boards could not be generated.
+
 use std::fmt;
 use std::ops::RangeInclusive;
 

@@ -4,18 +4,12 @@
 //! draws here, the numbering of boards by `Graph::index` and every constant in this module are
 //! frozen, and `tests/suite/generate.rs` pins them.
 
-mod boards;
-mod draw;
 mod error;
-mod exact_depth;
-mod layers;
-mod numbering;
+mod large_boards;
 mod plan;
 mod population;
 mod random;
 
-pub use boards::{MAX_DEPTH, boards};
-pub use draw::Draw;
 pub use error::GenerateError;
-pub use plan::{Plan, Request};
-pub use population::Population;
+pub use plan::{MAX_DEPTH, Plan, Request, boards};
+pub use population::{Draw, Population};

@@ -4,16 +4,17 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::draw::{Class, Draw};
+use rayon::prelude::*;
+
 use super::error::{GenerateError, Shortage};
-use super::population::Population;
+use super::population::{Class, Draw, Population};
 use super::random::Random;
 use crate::puzzle::board::Board;
 use crate::puzzle::engine::Solver;
 
 /// A class that cannot be counted is taken to have no more boards after this many repeats in a row.
 const MAX_REPEATS: usize = 1000;
-/// This stands in for the size of a class whose boards cannot be counted.
+/// The value that stands in for the size of a class whose boards cannot be counted.
 const UNCOUNTED: u64 = u64::MAX;
 const WORD_BITS: usize = u64::BITS as usize;
 
@@ -27,7 +28,7 @@ pub struct Request {
     pub depths: Option<RangeInclusive<usize>>,
     /// The share of the boards that are to be unsolvable, from 0 to 1.
     pub unsolvable_share: f64,
-    /// Whether every board must differ from all the others.
+    /// True if every board must differ from all the others.
     pub unique: bool,
 }
 
@@ -136,7 +137,7 @@ impl<'a> Plan<'a> {
         class
     }
 
-    /// Gives the next draw of a request for every board.
+    /// Returns the next draw of a request for every board.
     fn draw_in_turn(&mut self) -> Draw {
         if self.population.numbers().is_some() {
             let mut number = self.next_in_turn;
@@ -208,4 +209,29 @@ fn solvable_classes(population: &Population, request: &Request) -> Vec<OpenClass
         None => return vec![open(Class::Solvable)],
     };
     depths.map(|depth| open(Class::Depth(depth))).collect()
+}
+
+/// The greatest depth that may be asked for. A plan keeps an entry for each depth.
+pub const MAX_DEPTH: usize = 10_000;
+
+/// Makes all the boards for a request at once.
+pub fn boards(
+    goal: &Board,
+    request: &Request,
+    solver: &Solver,
+) -> Result<Vec<Board>, GenerateError> {
+    let population = Population::new(goal.clone(), request.depths.as_ref(), solver)?;
+    let mut plan = Plan::new(&population, request, solver)?;
+    let mut draws = Vec::new();
+    while plan.rows_left > 0 {
+        draws.push(plan.draw()?);
+    }
+    let board_for = |draw: Draw| {
+        let mut board = Board::placeholder();
+        population.board(draw, solver, &mut board)?;
+        Ok(board)
+    };
+    // Collecting in two steps makes the error the first one, whatever the threads do.
+    let boards: Vec<_> = draws.into_par_iter().map(board_for).collect();
+    boards.into_iter().collect()
 }

@@ -3,15 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::draw::{Class, Draw};
 use super::error::GenerateError;
-use super::exact_depth::board_at_depth;
-use super::layers::{Layer, layers};
-use super::numbering::Numbering;
+use super::large_boards::{Layer, board_at_depth, layers};
 use super::random::Random;
-use crate::puzzle::board::{Board, GoalTransform, MAX_CELLS, is_solvable};
+use crate::puzzle::board::{Board, GoalTransform, MAX_CELLS, Shape, is_solvable};
 use crate::puzzle::engine::Solver;
-use crate::puzzle::tables::{Distances, MAX_GRAPH_CELLS};
+use crate::puzzle::tables::order::{MAX_TILES, unrank_half};
+use crate::puzzle::tables::{Distances, Graph, MAX_GRAPH_CELLS};
 
 /// No 4x4 board takes more moves than this to reach a goal with the blank in a corner. Brüngger,
 /// Marzetta, Fukuda and Nievergelt proved it in 1999.
@@ -25,6 +23,7 @@ pub struct Population {
     boards: Representation,
 }
 
+/// How the boards of a population are told apart.
 enum Representation {
     /// Every board of up to 12 cells has a number, unless it is a line.
     Numbered(Box<NumberedBoards>),
@@ -32,9 +31,10 @@ enum Representation {
     Layered(Vec<Layer>),
 }
 
+/// The boards of a small shape by number, with their depths if any were asked for.
 struct NumberedBoards {
     numbering: Numbering,
-    /// There is a table only if depths were asked for. Otherwise `by_depth` is empty too.
+    /// The complete table, if depths were asked for. Otherwise `by_depth` is empty too.
     table: Option<Arc<Distances>>,
     by_depth: Vec<DepthGroup>,
 }
@@ -42,7 +42,8 @@ struct NumberedBoards {
 /// The numbered boards at one depth.
 struct DepthGroup {
     count: u64,
-    /// This is empty if the depth was not asked for, or has more than `MAX_LISTED` boards.
+    /// The boards' numbers. The list is empty if the depth was not asked for, or has more than
+    /// `MAX_LISTED` boards.
     numbers: Vec<u32>,
 }
 
@@ -63,7 +64,7 @@ impl Population {
         Ok(Population { goal, boards })
     }
 
-    /// Gives the depth of the deepest boards, or an upper bound on it, where that is known.
+    /// Returns the depth of the deepest boards, or an upper bound on it, where that is known.
     pub fn deepest(&self) -> Option<usize> {
         let layers = match &self.boards {
             Representation::Numbered(numbered) => return numbered.by_depth.len().checked_sub(1),
@@ -97,7 +98,7 @@ impl Population {
         }
     }
 
-    /// Tells how many numbers `Draw::Numbered` can have, if the boards are numbered.
+    /// Returns how many numbers `Draw::Numbered` can have, if the boards are numbered.
     pub(super) fn numbers(&self) -> Option<u64> {
         match &self.boards {
             Representation::Numbered(numbered) => Some(numbered.numbering.len()),
@@ -105,7 +106,7 @@ impl Population {
         }
     }
 
-    /// Gives the depth of a numbered, solvable board, if depths were asked for.
+    /// Returns the depth of a numbered, solvable board, if depths were asked for.
     pub(super) fn depth_of(&self, number: u32) -> Option<usize> {
         match &self.boards {
             Representation::Numbered(numbered) => numbered.depth_of(number),
@@ -206,7 +207,7 @@ impl NumberedBoards {
     }
 }
 
-/// Gives the draw for the board at `index`, counting through the layers from the shallowest.
+/// Returns the draw for the board at `index`, counting through the layers from the shallowest.
 fn nth_listed(layers: &[Layer], mut index: usize) -> Draw {
     for (depth, layer) in layers.iter().enumerate() {
         if index < layer.len() {
@@ -235,4 +236,114 @@ fn group_by_depth(distances: &[u8], wanted: &RangeInclusive<usize>) -> Vec<Depth
         groups.push(DepthGroup { count, numbers });
     }
     groups
+}
+
+/// A kind of board to draw from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Solvable,
+    Unsolvable,
+    /// The boards that take exactly this many moves.
+    Depth(usize),
+}
+
+/// The random choices that determine one board. `Population::board` turns them into that board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Draw {
+    /// The solvable board with this `Graph::index`, or its unsolvable twin.
+    Numbered { number: u32, solvable: bool },
+    /// The board at this place in the sorted list of one depth's boards.
+    Listed { depth: usize, place: u32 },
+    /// A board of this class that is yet to be found, with random numbers of its own.
+    Seeded { class: Class, seed: u64 },
+}
+
+/// If the tiles have at most this many orders, all of them are worked out in advance.
+const MAX_PRECOMPUTED: u32 = 1 << 16;
+/// The length of a sequence is a power of two, so that a remainder can replace a bounds check.
+const SEQUENCE_LEN: usize = 16;
+/// A place that lies past the tiles of every sequence, so it always holds 0.
+const BLANK_PLACE: usize = SEQUENCE_LEN - 1;
+
+/// The user's tiles in the row order of the standard form, without the blank, padded with zeros.
+type TileSequence = [u8; SEQUENCE_LEN];
+
+/// What the boards with the blank in one cell have in common.
+struct BlankCell {
+    solvable_is_odd: bool,
+    /// For each of the user's cells, the place of its tile in the sequence.
+    places: [u8; MAX_TILES],
+}
+
+/// The mapping from a `Graph::index` to the user's board.
+struct Numbering {
+    shape: Shape,
+    /// The number of solvable boards with the blank in any one cell.
+    block_len: u32,
+    goal_sequence: TileSequence,
+    /// An entry for each cell of the blank in the standard form.
+    blank_cells: Vec<BlankCell>,
+    /// The even and then the odd sequence for each half rank. It is empty if there are too many.
+    precomputed: Vec<TileSequence>,
+}
+
+/// Returns the place in the sequence of the tile in a standard cell.
+fn place_in_sequence(cell: usize, blank: usize) -> usize {
+    if cell == blank { BLANK_PLACE } else { cell - usize::from(cell > blank) }
+}
+
+impl Numbering {
+    fn new(goal: &Board, transform: &GoalTransform) -> Numbering {
+        let graph = Graph::new(transform.shape);
+        let mut goal_sequence = [0; SEQUENCE_LEN];
+        for &tile in goal.cells() {
+            goal_sequence[place_in_sequence(transform.label(tile).into(), transform.home)] = tile;
+        }
+        let blank_cell = |blank: usize| BlankCell {
+            solvable_is_odd: graph.needs_odd_order(transform.home, blank),
+            places: std::array::from_fn(|cell| {
+                place_in_sequence(transform.cell(cell), blank) as u8
+            }),
+        };
+        let mut numbering = Numbering {
+            shape: goal.shape(),
+            block_len: graph.block_len as u32,
+            goal_sequence,
+            blank_cells: (0..goal.shape().cells()).map(blank_cell).collect(),
+            precomputed: Vec::new(),
+        };
+        let orders = 2 * numbering.block_len;
+        if orders <= MAX_PRECOMPUTED {
+            numbering.precomputed =
+                (0..orders).map(|index| numbering.sequence(index / 2, index % 2 == 1)).collect();
+        }
+        numbering
+    }
+
+    /// Counts the solvable boards.
+    fn len(&self) -> u64 {
+        u64::from(self.block_len) * self.shape.cells() as u64
+    }
+
+    /// Fills in the solvable board with this number, or its unsolvable twin.
+    #[inline]
+    fn board(&self, number: u32, solvable: bool, board: &mut Board) {
+        let blank_cell = &self.blank_cells[(number / self.block_len) as usize];
+        let half_rank = number % self.block_len;
+        let odd = blank_cell.solvable_is_odd == solvable;
+        let sequence = match self.precomputed.get(2 * half_rank as usize + usize::from(odd)) {
+            Some(&sequence) => sequence,
+            None => self.sequence(half_rank, odd),
+        };
+        board
+            .fill(self.shape, |cell| sequence[usize::from(blank_cell.places[cell]) % SEQUENCE_LEN]);
+    }
+
+    fn sequence(&self, half_rank: u32, odd: bool) -> TileSequence {
+        let len = self.shape.cells() - 1;
+        let goal_places = unrank_half(half_rank, odd, len);
+        std::array::from_fn(|place| {
+            if place < len { self.goal_sequence[usize::from(goal_places[place])] } else { 0 }
+        })
+    }
 }

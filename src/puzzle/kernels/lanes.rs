@@ -12,7 +12,7 @@ pub trait Lanes: Copy {
     fn store(self, v: Self::V) -> Bytes;
     fn splat(self, byte: u8) -> Self::V;
     fn eq(self, a: Self::V, b: Self::V) -> Self::V;
-    /// It compares the bytes as signed numbers.
+    /// Compares the bytes as signed numbers.
     fn gt(self, a: Self::V, b: Self::V) -> Self::V;
     fn and(self, a: Self::V, b: Self::V) -> Self::V;
     fn or(self, a: Self::V, b: Self::V) -> Self::V;
@@ -65,6 +65,7 @@ pub trait Kernel {
     fn run<L: Lanes>(self, lanes: L) -> Self::Output;
 }
 
+/// The instruction set that kernels run with.
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
     Portable,
@@ -91,6 +92,7 @@ impl Cpu {
     }
 }
 
+/// The lanes as plain arrays, which work on any CPU.
 #[derive(Clone, Copy)]
 pub struct Portable;
 

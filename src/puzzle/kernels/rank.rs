@@ -22,6 +22,7 @@ pub struct Alphabet {
     pub blank: u8,
 }
 
+/// The tables that validate and rank boards of one shape and goal.
 pub struct Ranker {
     /// Each tile's label in the standard form, in both halves of the vector.
     labels: Bytes,
@@ -38,10 +39,11 @@ pub struct OwnGoals<'a> {
     pub blank: u8,
 }
 
+/// What `Ranker::rank` has found out about each of its rows.
 pub struct Ranked {
-    /// It has a bit for each row that is no board.
+    /// A bit for each row that is no board.
     pub invalid: u32,
-    /// It is all ones for an unsolvable board.
+    /// A byte for each row, which is all ones for an unsolvable board.
     pub unsolvable: Bytes,
     /// An invalid or unsolvable board has the index 0.
     pub indices: [u32; LANES],
@@ -58,7 +60,7 @@ impl Ranker {
         }
     }
 
-    /// Of what this one finds, only `Ranked::invalid` means anything.
+    /// Makes a ranker that only validates. Of what it finds, only `Ranked::invalid` means anything.
     pub fn without_parity(transform: &GoalTransform, alphabet: Alphabet) -> Ranker {
         let cells = transform.shape.cells();
         let label = |digit: usize| {
@@ -68,7 +70,8 @@ impl Ranker {
         Ranker { labels, needs_odd: [0; LANES], alphabet, cells }
     }
 
-    /// Each of the `rows` starts with a board's cells, in the order of the standard form.
+    /// Ranks the boards. Each of the `rows` starts with a board's cells, in the order of the
+    /// standard form.
     #[inline(always)]
     pub fn rank<L: Lanes>(
         &self,

@@ -10,10 +10,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::graph::{Graph, State};
-use super::memory::Memory;
+use super::memory::{BuildProgress, Memory};
 use super::order;
 use super::order::Shift;
-use super::progress::BuildProgress;
 
 /// The entry of a board that the build has not reached yet.
 const UNSEEN: u8 = u8::MAX;
@@ -56,7 +55,7 @@ impl Distances {
         self.bytes[self.graph.index(state)]
     }
 
-    /// Gives all the distances, in the order of `Graph::index`.
+    /// Returns all the distances, in the order of `Graph::index`.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -29,7 +29,7 @@ impl State {
         State { blank: problem.blank, order: order::rank(&tiles[..problem.shape.cells() - 1]) }
     }
 
-    /// Gives the solved board whose blank is in the cell `home`.
+    /// Returns the solved board whose blank is in the cell `home`.
     pub fn goal(home: usize) -> State {
         State { blank: home, order: 0 }
     }
@@ -50,13 +50,14 @@ pub struct Graph {
     pub block_len: usize,
     /// The edges by the blank's cell and then by move. A move off the board has none.
     edges: Vec<[Option<Edge>; 4]>,
-    /// This has a bit for each cell that the blank cannot reach from the first without changing
-    /// the parity of the inversions.
+    /// A bit for each cell that the blank cannot reach from the first without changing the parity
+    /// of the inversions.
     odd_cells: u32,
 }
 
 impl Graph {
-    /// The shape must be standard, with at least two columns and at most `MAX_GRAPH_CELLS` cells.
+    /// Makes the graph of a standard shape with at least two columns and at most `MAX_GRAPH_CELLS`
+    /// cells.
     pub fn new(shape: Shape) -> Graph {
         let tiles = shape.cells() - 1;
         let edge = |blank: usize, step: Move| {
@@ -79,13 +80,13 @@ impl Graph {
         self.block_len * self.shape.cells()
     }
 
-    /// Gives a solvable board's number, which is below `states`.
+    /// Returns a solvable board's number, which is below `states`.
     #[inline]
     pub fn index(&self, state: State) -> usize {
         state.blank * self.block_len + state.order as usize / 2
     }
 
-    /// Tells whether solvable boards with the blank here have an odd number of inversions.
+    /// Returns true if solvable boards with the blank here have an odd number of inversions.
     pub fn needs_odd_order(&self, home: usize, blank: usize) -> bool {
         (self.odd_cells >> home ^ self.odd_cells >> blank) & 1 == 1
     }
@@ -103,7 +104,7 @@ impl Graph {
         })
     }
 
-    /// Gives the board after a move, unless the blank would leave it.
+    /// Returns the board after a move, unless the blank would leave it.
     #[inline]
     pub fn step(&self, state: State, step: Move) -> Option<State> {
         let edge = self.edge(state.blank, step)?;

@@ -1,3 +1,5 @@
+//! What the build of any table is given: memory to fill, and a way to report its progress.
+
 use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
@@ -7,7 +9,7 @@ use memmap2::MmapMut;
 pub struct Memory(MmapMut);
 
 impl Memory {
-    /// There are none if the system refuses them.
+    /// Returns `len` zeroed bytes, unless the system refuses them.
     pub fn zeroed(len: usize) -> Option<Memory> {
         let map = MmapMut::map_anon(len).ok()?;
         // Huge pages only add speed, so it does not matter if the system refuses them.
@@ -41,15 +43,5 @@ impl DerefMut for Memory {
     }
 }
 
-/// Starts to fetch the memory at this address into the cache.
-#[inline(always)]
-pub fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has the instruction, and it never faults, whatever the address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
+/// A function that a table's build calls now and then with the share of the work that is done.
+pub type BuildProgress<'a> = &'a (dyn Fn(f64) + Sync);

@@ -5,9 +5,7 @@ mod graph;
 mod memory;
 pub mod order;
 pub mod patterns;
-mod progress;
 
 pub use distances::Distances;
 pub use graph::{Graph, MAX_GRAPH_CELLS, State};
-pub use memory::{Memory, prefetch};
-pub use progress::BuildProgress;
+pub use memory::{BuildProgress, Memory};

@@ -46,7 +46,7 @@ pub fn unrank_half(mut half: u32, odd: bool, len: usize) -> [u8; MAX_TILES] {
     tiles
 }
 
-/// Tells whether the permutation of `len` tiles with this rank has an odd number of inversions.
+/// Returns true if the permutation of `len` tiles with this rank has an odd number of inversions.
 pub fn is_odd(mut rank: u32, len: usize) -> bool {
     let mut inversions = 0;
     for radix in 2..=len as u32 {
@@ -58,8 +58,8 @@ pub fn is_odd(mut rank: u32, len: usize) -> bool {
 
 /// The change of rank when one tile moves to another place in the sequence.
 pub struct Shift {
-    /// This is 2^64 divided by the period with which the affected digits repeat, rounded up. It
-    /// lets `apply` find those digits by multiplying instead of dividing.
+    /// The value of 2^64 divided by the period with which the affected digits repeat, rounded up.
+    /// It lets `apply` find those digits by multiplying instead of dividing.
     reciprocal: u64,
     /// The change of rank for each value of the affected digits.
     deltas: Box<[i32]>,
@@ -102,7 +102,7 @@ impl Shift {
         self.deltas.len() == 1
     }
 
-    /// Gives the rank after the tile has moved.
+    /// Returns the rank after the tile has moved.
     #[inline(always)]
     pub fn apply(&self, rank: u32) -> u32 {
         // This is the fractional part of `rank / period`, in fixed point.

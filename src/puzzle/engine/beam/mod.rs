@@ -4,20 +4,17 @@
 //! that say what is promising. All scores are integers, so a path is the same on every machine.
 
 mod geometry;
-mod guide;
 mod patterns;
 mod search;
-mod weights;
 
 use std::sync::Arc;
 
-pub use search::{BeamLimits, BeamPath};
-
 use crate::puzzle::board::Problem;
 use crate::puzzle::tables::patterns::Database;
-use geometry::Geometry;
+use geometry::{Geometry, Weights};
 use patterns::PatternGuide;
-use weights::Weights;
+
+pub use search::{BeamLimits, BeamPath};
 
 /// Boards with no longer side than this have a smaller and faster guide.
 const SHORT_SIDE: usize = 8;

@@ -6,13 +6,14 @@
 use std::sync::Arc;
 
 use super::geometry::{Geometry, Lines};
-use super::guide::{Guide, Rating, Slide};
+use super::search::{Guide, Rating, Slide};
 use crate::puzzle::board::Problem;
-use crate::puzzle::engine::views::{CELLS, Views};
+use crate::puzzle::engine::nodes::{CELLS, Views};
 use crate::puzzle::tables::patterns::{Database, MAX_PATTERNS as PATTERNS, Placement};
 
 const VIEWS: usize = 2;
 
+/// A guide whose score is the geometry's plus the moves that the databases count.
 pub struct PatternGuide<'a, const SIDE: usize> {
     geometry: Geometry<SIDE>,
     /// A partition with fewer patterns repeats its last, which no tile then refers to.
@@ -20,6 +21,7 @@ pub struct PatternGuide<'a, const SIDE: usize> {
     views: Views<VIEWS, PATTERNS>,
 }
 
+/// Where each pattern's tiles are in each view, and each view's sum of distances.
 #[derive(Clone, Copy)]
 pub struct Placements {
     of_views: [[Placement; PATTERNS]; VIEWS],
@@ -39,7 +41,7 @@ impl<'a, const SIDE: usize> PatternGuide<'a, SIDE> {
         }
     }
 
-    /// Tells which pattern the sliding tile belongs to in one view.
+    /// Returns the pattern that the sliding tile belongs to in one view.
     #[inline(always)]
     fn pattern(&self, lines: &Lines<SIDE>, slide: Slide, view: usize) -> usize {
         usize::from(self.views.label_patterns[view][self.geometry.label(lines, slide.from) % CELLS])
@@ -51,7 +53,7 @@ impl<'a, const SIDE: usize> PatternGuide<'a, SIDE> {
         usize::from(self.views.cells[view][cell % CELLS]) % CELLS
     }
 
-    /// Gives the placement of the sliding tile's pattern after the slide, with the old distance.
+    /// Returns the placement of the sliding tile's pattern after the slide, with the old distance.
     #[inline(always)]
     fn moved(
         &self,

@@ -1,8 +1,46 @@
-//! The search itself, one depth after another.
+//! The search itself, one depth after another, and what it needs of a way to score boards.
 
-use super::guide::{Guide, Slide};
 use crate::puzzle::board::{MAX_CELLS, Move, Problem};
-use crate::puzzle::engine::move_bits::{MOVE_BITS, MOVES, SetBits};
+use crate::puzzle::engine::nodes::{MOVE_BITS, MOVES, SetBits};
+
+/// One move: the tile in `from` slides into the blank's cell `to`, so the blank takes `step`.
+#[derive(Clone, Copy)]
+pub struct Slide {
+    pub step: Move,
+    pub from: usize,
+    pub to: usize,
+}
+
+/// What a move does to a board.
+pub struct Rating<Memo> {
+    /// The change of the score.
+    pub change: i32,
+    /// No path from the new board is shorter than this.
+    pub least_moves: usize,
+    /// What the guide would rather not work out again if the move is made.
+    pub memo: Memo,
+}
+
+/// Scores boards. Only the goal scores 0, and every other board more.
+pub trait Guide {
+    type Board: Copy;
+    /// The places in memory that rating one move reads.
+    type Lookup: Copy + Default;
+    type Memo: Copy;
+
+    /// Returns the board to start from, and its score.
+    fn start(&self) -> (Self::Board, i32);
+
+    /// Returns a value that tells the tile in a cell from all the others.
+    fn tile(&self, board: &Self::Board, cell: usize) -> u8;
+
+    /// Starts to fetch what `rate` will read, so that several cache misses overlap.
+    fn look_up(&self, board: &Self::Board, slide: Slide) -> Self::Lookup;
+
+    fn rate(&self, board: &Self::Board, slide: Slide, lookup: Self::Lookup) -> Rating<Self::Memo>;
+
+    fn apply(&self, board: &mut Self::Board, slide: Slide, memo: Self::Memo);
+}
 
 /// A node holds this many of its latest moves. Each time that they fill up, all nodes' moves go
 /// into the history.
@@ -16,13 +54,14 @@ const SEEN_PER_BOARD: usize = 4;
 /// The search has stalled after this many moves without a better score.
 const PATIENCE: usize = 48;
 
+/// How wide and how far a beam may go.
 #[derive(Clone, Copy)]
 pub struct BeamLimits<'a> {
     /// About this many boards are kept at each depth.
     pub width: usize,
     /// A board is dropped once it is known to have no path from the start that is this short.
     pub max_moves: usize,
-    /// It is told of the boards that each depth has generated, and may end the search.
+    /// A function that is told of the boards that each depth has generated, and may end the search.
     pub should_stop: &'a dyn Fn(u64) -> bool,
 }
 
@@ -32,6 +71,7 @@ pub struct BeamPath {
     pub reaches_goal: bool,
 }
 
+/// A board in the beam, with its score and the way to it.
 #[derive(Clone, Copy)]
 struct Node<Board> {
     board: Board,
@@ -39,7 +79,7 @@ struct Node<Board> {
     trail: Trail,
     score: i32,
     blank: u8,
-    /// This has a bit for each move that stays on the board and does not undo the last.
+    /// A bit for each move that stays on the board and does not undo the last.
     open_moves: u8,
 }
 
@@ -51,6 +91,7 @@ struct Trail {
     earlier: u32,
 }
 
+/// A move that has been scored, but not made yet.
 #[derive(Clone, Copy)]
 struct Child<Memo> {
     score: i32,
@@ -59,6 +100,7 @@ struct Child<Memo> {
     memo: Memo,
 }
 
+/// The state of one search: the boards at its current depth, and what it has seen.
 struct Beam<'a, G: Guide> {
     guide: &'a G,
     limits: BeamLimits<'a>,
@@ -117,14 +159,15 @@ impl<'a, G: Guide> Beam<'a, G> {
         }
     }
 
-    /// This is `run`, compiled a second time for CPUs that have these instructions.
+    /// A copy of `run`, compiled a second time for CPUs that have these instructions.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     fn run_with_avx2(&mut self) -> BeamPath {
         self.run()
     }
 
-    /// It ends, because the best score is a whole number that has to keep falling.
+    /// Searches until the goal is reached or the search stalls. One of them happens, because the
+    /// best score is a whole number that has to keep falling.
     #[inline(always)]
     fn run(&mut self) -> BeamPath {
         let (mut best_score, mut best_trail, mut best_depth) =
@@ -284,10 +327,10 @@ impl<'a, G: Guide> Beam<'a, G> {
     }
 }
 
-/// Gives a tile in a cell its part of a board's hash.
+/// Returns the part of a board's hash for a tile in a cell.
 #[inline(always)]
 fn mixed(tile: u8, cell: usize) -> u64 {
-    /// This is 2^64 divided by the golden ratio, which spreads nearby numbers far apart.
+    /// The value of 2^64 divided by the golden ratio, which spreads nearby numbers far apart.
     const FACTOR: u64 = 0x9E37_79B9_7F4A_7C15;
     let once = ((u64::from(tile) << 8 | cell as u64) + 1).wrapping_mul(FACTOR);
     let twice = (once ^ once >> 32).wrapping_mul(FACTOR);

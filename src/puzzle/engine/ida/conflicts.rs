@@ -3,10 +3,8 @@
 //! Tiles in their goal row must keep their order to stay in it. All but the longest rising
 //! sequence of them have to leave and come back, which is two moves each; likewise for columns.
 
-use super::automaton::PRUNED;
 use super::space;
-use super::space::SearchSpace;
-use super::task::SearchTask;
+use super::space::{PRUNED, SearchSpace, SearchTask};
 use crate::puzzle::board::{MAX_CELLS, MAX_SIDE, Move, Problem};
 
 /// Rows and columns share their code, and these axes index the arrays that have one of each.
@@ -15,6 +13,7 @@ const COL: usize = 1;
 /// A tile that must leave its line and come back takes this many extra moves.
 const CONFLICT_PENALTY: u8 = 2;
 
+/// A board whose estimate is the Manhattan distance with linear conflicts.
 pub struct ConflictSpace<'a> {
     problem: &'a Problem,
     neighbours: Vec<[u8; 4]>,
@@ -29,7 +28,7 @@ struct SearchPosition<'a> {
     blank: usize,
     /// The extra moves that conflicts cost in each row, and then in each column.
     penalties: [[u8; MAX_SIDE]; 2],
-    /// This is the Manhattan distance plus all the penalties.
+    /// The Manhattan distance plus all the penalties.
     estimate: usize,
     path: Vec<Move>,
 }
@@ -64,7 +63,7 @@ impl<'a> ConflictSpace<'a> {
 }
 
 impl SearchSpace for ConflictSpace<'_> {
-    /// This is far beyond what can be solved, and shallow enough for a thread's stack.
+    /// A depth far beyond what can be solved, and shallow enough for a thread's stack.
     const MAX_DEPTH: usize = 8000;
 
     fn estimate(&self) -> usize {
@@ -88,7 +87,7 @@ impl SearchSpace for ConflictSpace<'_> {
 }
 
 impl SearchPosition<'_> {
-    /// Searches below this position, where the automaton is in `state`. Tells whether the search
+    /// Searches below this position, where the automaton is in `state`. Returns true if the search
     /// should go on, in which case the position is as it was before.
     fn descend(&mut self, state: u16, task: &mut SearchTask<'_>) -> bool {
         if self.path.len() == task.depth {

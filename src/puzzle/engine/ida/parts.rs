@@ -7,12 +7,11 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use crate::puzzle::board::Problem;
-use crate::puzzle::engine::move_bits::{MOVES, SetBits};
-use crate::puzzle::engine::views::CELLS;
+use crate::puzzle::cpu::prefetch;
+use crate::puzzle::engine::nodes::{CELLS, MOVES, SetBits};
 use crate::puzzle::tables::patterns::{
     Catalogue, CellMove, Database, MAX_PARTITIONS, Part, PatternLayout, Placement, QuickIndex,
 };
-use crate::puzzle::tables::prefetch;
 
 /// A search has room for this many parts. A set of them is a word with a bit for each.
 pub const MAX_SEARCHED_PARTS: usize = 32;
@@ -21,6 +20,7 @@ const SYMMETRIES: usize = 8;
 /// A move of the blank, as each symmetry sees the tile's move.
 pub type MoveImages = [CellMove; SYMMETRIES];
 
+/// The parts of a catalogue, laid out for the inner loop of a search.
 pub struct Parts<'a> {
     /// All the databases number their entries alike, so these two serve them all.
     layout: &'a PatternLayout,
@@ -48,7 +48,7 @@ pub struct Placements {
 #[derive(Clone, Copy, Default)]
 pub struct DistanceBits {
     lowest: u64,
-    /// This is the bit that the databases have.
+    /// The bit that the databases have.
     second: u64,
 }
 
@@ -70,7 +70,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Parts<'a> {
-    /// `databases` must be those of the catalogue's patterns, in the same order.
+    /// Prepares a catalogue for searching. `databases` must be those of its patterns, in order.
     pub fn new(
         catalogue: &Catalogue,
         databases: &'a [Arc<Database>],
@@ -157,7 +157,7 @@ impl<'a> Parts<'a> {
         Entry { byte, bit: entry as u8 % 8, part: lookup.part }
     }
 
-    /// Gives the set of the partitions that have any of these parts.
+    /// Returns the set of the partitions that have any of these parts.
     #[inline(always)]
     pub fn partitions_with(&self, parts: u64) -> u64 {
         let mut partitions = 0;
@@ -188,13 +188,13 @@ impl Placements {
 impl Entry<'_> {
     pub const UNUSED: Entry<'static> = Entry { byte: &0, bit: 0, part: 0 };
 
-    /// Gives a set that has the entry's part if its bit is one.
+    /// Returns a set that has the entry's part if its bit is one.
     #[inline(always)]
     pub fn read(&self) -> u64 {
         (u64::from(*self.byte) >> self.bit & 1) << self.part
     }
 
-    /// Gives the set of just the entry's part.
+    /// Returns the set of just the entry's part.
     #[inline(always)]
     pub fn part(&self) -> u64 {
         1 << self.part
@@ -211,8 +211,9 @@ impl DistanceBits {
         bits
     }
 
-    /// Tells which of the `moved` parts are now further from the goal, given the entries `read`.
-    /// Adding one changes the second bit of an odd number, and taking one that of an even number.
+    /// Returns those of the `moved` parts that are now further from the goal, given the entries
+    /// `read`. Adding one changes the second bit of an odd number, and taking one that of an even
+    /// number.
     #[inline(always)]
     pub fn rising(self, moved: u64, read: u64) -> u64 {
         !(self.second ^ read ^ self.lowest) & moved

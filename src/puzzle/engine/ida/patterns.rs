@@ -4,63 +4,38 @@
 //! starts the lookups of all their children, and only then reads them. The stack stays in
 //! dictionary order, so the search is still depth-first, only several nodes wide.
 //!
-//! Where the board has two `views`, both are looked up, and the greater sum counts.
+//! Where the board has two `Views`, both are looked up, and the greater sum counts.
 //!
 //! The inner loop takes many indices modulo the length of their array. That never changes them,
 //! but it lets the compiler drop the bounds checks.
 
 use std::sync::Arc;
 
-use super::automaton::{PRUNED, START};
-use super::deepening::Deepening;
 use super::space;
-use super::space::SearchSpace;
-use super::stop_signal::StopSignal;
-use super::task::{Objective, SearchTask};
-use super::tuned_space::TunedSpace;
+use super::space::{Objective, PRUNED, START, SearchSpace, SearchTask};
 use crate::puzzle::board::{Move, Problem};
-pub use crate::puzzle::engine::move_bits::MAX_DEPTH;
-use crate::puzzle::engine::move_bits::{MOVES, PackedPath, SetBits, highest_first, move_mask};
-use crate::puzzle::engine::outcome::Outcome;
-use crate::puzzle::engine::views::{CELLS, Views, has_mirror};
-use crate::puzzle::tables::patterns::{Database, MAX_PATTERNS, Placement, Tier};
+use crate::puzzle::engine::nodes::{
+    CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, Views, highest_first, move_mask,
+};
+use crate::puzzle::tables::patterns::{Database, Placement};
 
-/// This many nodes are expanded together, so that their children have one bit each in a `u64`.
+/// The number of nodes that are expanded together, so that their children have one bit each in a
+/// `u64`.
 const BATCH: usize = u64::BITS as usize / MOVES;
 
-/// Runs `deepening` with a tier's databases, in the code that is compiled for that many.
-pub fn search(
-    databases: &[Arc<Database>],
-    problem: &Problem,
-    deepening: &mut Deepening<'_>,
-    stop: &StopSignal<'_>,
-) -> Option<Outcome> {
-    if databases.len() > MAX_PATTERNS
-        && let Some(catalogue) = Tier::Large.catalogue(problem.shape, problem.home)
-    {
-        return deepening.run(&TunedSpace::new(catalogue, databases, problem.clone()), stop);
-    }
-    match (has_mirror(problem), databases.len()) {
-        (true, 2) => deepening.run(&PatternSpace::<2, 2>::new(databases, problem), stop),
-        (true, 3) => deepening.run(&PatternSpace::<2, 3>::new(databases, problem), stop),
-        (true, _) => deepening.run(&PatternSpace::<2, 4>::new(databases, problem), stop),
-        (false, 2) => deepening.run(&PatternSpace::<1, 2>::new(databases, problem), stop),
-        (false, 3) => deepening.run(&PatternSpace::<1, 3>::new(databases, problem), stop),
-        (false, _) => deepening.run(&PatternSpace::<1, 4>::new(databases, problem), stop),
-    }
-}
-
-struct PatternSpace<'a, const VIEWS: usize, const PATTERNS: usize> {
+/// A board with the databases of one partition, which has `PATTERNS` patterns.
+pub struct PatternSpace<'a, const VIEWS: usize, const PATTERNS: usize> {
     databases: [&'a Database; PATTERNS],
     views: Views<VIEWS, PATTERNS>,
     neighbours: [[u8; MOVES]; CELLS],
-    /// For each cell of the blank, this has a bit for each move that stays on the board.
+    /// For each cell of the blank, a bit for each move that stays on the board.
     legal_moves: [u8; CELLS],
     /// The root's sums can overflow if `estimate` is above `MAX_DEPTH`, but then no search runs.
     root: Node<VIEWS, PATTERNS>,
     estimate: usize,
 }
 
+/// A board on the stack, with the path to it.
 #[derive(Clone, Copy)]
 struct Node<const VIEWS: usize, const PATTERNS: usize> {
     /// The label in each cell. The one in the blank's cell is stale, and is never read.
@@ -87,7 +62,7 @@ struct ViewChange {
 }
 
 impl<'a, const VIEWS: usize, const PATTERNS: usize> PatternSpace<'a, VIEWS, PATTERNS> {
-    fn new(databases: &'a [Arc<Database>], problem: &Problem) -> Self {
+    pub fn new(databases: &'a [Arc<Database>], problem: &Problem) -> Self {
         use std::array::from_fn;
 
         let len = problem.shape.cells();
@@ -241,7 +216,7 @@ impl<'a, const VIEWS: usize, const PATTERNS: usize> PatternSpace<'a, VIEWS, PATT
         }
     }
 
-    /// This is `search_from`, compiled a second time for CPUs that have these instructions.
+    /// A copy of `search_from`, compiled a second time for CPUs that have these instructions.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     fn search_with_avx2(&self, start: Node<VIEWS, PATTERNS>, task: &mut SearchTask<'_>) {

@@ -4,15 +4,14 @@
 //! has every tile once is a partition, and gives a lower bound. Partitions have parts in common,
 //! and a part that is another's image under a symmetry is looked up in the other's database.
 
-use super::layout::CellMasks;
-use super::pattern::Pattern;
-use super::symmetry::Symmetry;
-use crate::puzzle::board::Shape;
+use super::layout::{CellMasks, Pattern, cells_of};
+use crate::puzzle::board::{Problem, Shape};
 
 /// A set of parts, or of partitions, is a word with a bit for each.
 pub const MAX_PARTS: usize = u64::BITS as usize;
 pub const MAX_PARTITIONS: usize = u64::BITS as usize;
 
+/// Some parts, the partitions that they make, and the patterns that they are looked up in.
 #[derive(Clone)]
 pub struct Catalogue {
     /// The patterns whose databases the parts need.
@@ -22,9 +21,10 @@ pub struct Catalogue {
     pub partitions: Vec<Vec<usize>>,
 }
 
+/// A set of tiles, and the way to look it up in a database.
 #[derive(Clone, Copy)]
 pub struct Part {
-    /// This has a bit for each tile's label.
+    /// A bit for each tile's label.
     pub tiles: u32,
     /// The place in `Catalogue::patterns` of the pattern that `symmetry` turns this part into.
     pub pattern: usize,
@@ -49,7 +49,7 @@ impl Catalogue {
         catalogue
     }
 
-    /// Gives the catalogue of the parts that have a bit in `kept`. It has the same patterns.
+    /// Returns the catalogue of the parts that have a bit in `kept`. It has the same patterns.
     pub fn with_only(&self, kept: u64) -> Catalogue {
         let is_kept = |part: &usize| kept >> part & 1 == 1;
         let new_place = |part: &usize| (kept & ((1 << part) - 1)).count_ones() as usize;
@@ -61,8 +61,8 @@ impl Catalogue {
         }
     }
 
-    /// Gives the catalogue that the same databases make for a goal whose blank is in `home`, unless
-    /// no images of the patterns cover that goal's tiles.
+    /// Returns the catalogue that the same databases make for a goal whose blank is in `home`,
+    /// unless no images of the patterns cover that goal's tiles.
     pub fn reused_for(&self, home: usize) -> Option<Catalogue> {
         let shape = self.patterns[0].shape;
         let mut images = Catalogue::of_patterns(self.patterns.clone());
@@ -147,4 +147,66 @@ fn symmetry_between(wanted: Pattern, known: Pattern) -> Option<Symmetry> {
         symmetry.set(wanted.tiles) == known.tiles
             && CellMasks::new(known.shape).regions(known.tiles).any(|cells| cells & homes == homes)
     })
+}
+
+/// A way to turn or mirror a board that leaves its shape as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry {
+    shape: Shape,
+    transposes: bool,
+    flips_rows: bool,
+    flips_cols: bool,
+}
+
+impl Symmetry {
+    /// Yields the eight symmetries of a square, or the four of another shape.
+    pub fn all(shape: Shape) -> impl Iterator<Item = Symmetry> {
+        let count = if shape == shape.transposed() { 8 } else { 4 };
+        (0..count).map(move |bits| Symmetry {
+            shape,
+            transposes: bits & 4 != 0,
+            flips_rows: bits & 2 != 0,
+            flips_cols: bits & 1 != 0,
+        })
+    }
+
+    pub fn identity(shape: Shape) -> Symmetry {
+        Symmetry { shape, transposes: false, flips_rows: false, flips_cols: false }
+    }
+
+    /// Returns the mirror image in a square's main diagonal.
+    pub fn transposition(square: Shape) -> Symmetry {
+        Symmetry { transposes: true, ..Symmetry::identity(square) }
+    }
+
+    /// Returns the image of a cell. A label is a goal cell, so this maps labels too.
+    pub fn cell(self, cell: usize) -> usize {
+        let (mut row, mut col) = self.shape.row_and_col(cell);
+        if self.transposes {
+            (row, col) = (col, row);
+        }
+        if self.flips_rows {
+            row = self.shape.rows() - 1 - row;
+        }
+        if self.flips_cols {
+            col = self.shape.cols() - 1 - col;
+        }
+        row * self.shape.cols() + col
+    }
+
+    /// Returns the image of a board and of its goal. It keeps the original's moves, so it is only
+    /// for looking up.
+    pub fn problem(self, original: &Problem) -> Problem {
+        let (home, blank) = (self.cell(original.home), self.cell(original.blank));
+        let mut image = Problem { home, blank, ..*original };
+        for (cell, &label) in original.cells().iter().enumerate() {
+            image.labels[self.cell(cell)] = self.cell(label.into()) as u8;
+        }
+        image
+    }
+
+    /// Returns the image of a set that has a bit for each of its cells.
+    pub fn set(self, set: u32) -> u32 {
+        cells_of(set).map(|cell| 1 << self.cell(cell)).sum()
+    }
 }

@@ -1,4 +1,4 @@
-//! How a pattern's placements are numbered.
+//! A pattern, and how its placements are numbered.
 //!
 //! A block is a set of occupied cells with one region of the free ones for the blank. Within a
 //! block, an entry is the rank of the tiles' order, so all of a block's entries share their moves.
@@ -8,13 +8,61 @@
 
 use std::sync::Arc;
 
-use super::pattern::{MAX_PATTERN_CELLS, MAX_PATTERN_TILES, Pattern};
 use crate::puzzle::board::{Move, Shape};
 use crate::puzzle::tables::order::{Shift, factorial};
 
+/// Shapes of up to this many cells can have pattern databases.
+pub const MAX_PATTERN_CELLS: usize = 25;
+pub(super) const MAX_PATTERN_TILES: usize = 8;
+
+/// Some of the tiles of a board in standard form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pattern {
+    pub shape: Shape,
+    /// The blank's goal cell.
+    pub home: usize,
+    /// A bit for each tile's label, which is its goal cell.
+    pub tiles: u32,
+}
+
+impl Pattern {
+    /// Counts the tiles.
+    pub fn len(&self) -> usize {
+        self.tiles.count_ones() as usize
+    }
+
+    /// Returns true if the tile with this label belongs to the pattern.
+    pub fn has(&self, label: usize) -> bool {
+        self.tiles >> label & 1 == 1
+    }
+
+    /// Counts the sets of cells that the tiles can occupy.
+    pub fn sets(&self) -> usize {
+        let mut sets = 1;
+        for taken in 0..self.len() {
+            sets = sets * (self.shape.cells() - taken) / (taken + 1);
+        }
+        sets
+    }
+
+    /// Estimates the database's entries without working out its layout. The tiles cut the free
+    /// cells into more regions the denser they are, and the narrower the board is.
+    pub fn estimated_entries(&self) -> u64 {
+        /// A set has about this many extra regions for each unit of the density squared.
+        const EXTRA_REGIONS: f64 = 7.5;
+        /// Boards of this many columns or more get no allowance for being narrow.
+        const WIDE_COLS: usize = 4;
+
+        let density = self.len() as f64 / self.shape.cells() as f64;
+        let narrowness = (WIDE_COLS as f64 / self.shape.cols().min(WIDE_COLS) as f64).sqrt();
+        let regions = 1.0 + EXTRA_REGIONS * density * density * narrowness;
+        (self.sets() as f64 * regions * factorial(self.len()) as f64) as u64
+    }
+}
+
 /// An entry is one bit, so a word holds this many.
 pub(super) const WORD_BITS: usize = u64::BITS as usize;
-/// There is a shift for each pair of places in the tiles' sequence.
+/// The number of shifts: one for each pair of places in the tiles' sequence.
 pub(super) const SHIFTS: usize = MAX_PATTERN_TILES * MAX_PATTERN_TILES;
 
 /// A set is numbered with one lookup for its lowest cells and one for all the others.
@@ -145,7 +193,7 @@ impl PatternLayout {
         layout
     }
 
-    /// Gives the layout of another pattern, if that has the same shape and as many tiles. It is
+    /// Returns the layout of another pattern, if that has the same shape and as many tiles. It is
     /// quicker than `new`, as the numbering does not depend on which tiles they are.
     pub fn reused_for(&self, pattern: Pattern) -> Option<PatternLayout> {
         if pattern.shape != self.pattern.shape || pattern.len() != self.pattern.len() {
@@ -173,7 +221,7 @@ impl PatternLayout {
         }
     }
 
-    /// Gives each region of each set a block, and fills the table that `block` reads.
+    /// Assigns each region of each set a block, and fills the table that `block` reads.
     fn number_blocks(&mut self) {
         let mut blocks = 0;
         let mut sets = Vec::with_capacity(self.pattern.sets());
@@ -192,7 +240,7 @@ impl PatternLayout {
         self.blocks = blocks as usize;
     }
 
-    /// Gives the size of the database.
+    /// Returns the size of the database.
     pub fn bytes(&self) -> usize {
         self.row_len() * self.block_words * size_of::<u64>()
     }
@@ -226,7 +274,7 @@ impl PatternLayout {
         })
     }
 
-    /// Gives the place of a set among `all_sets`.
+    /// Returns the place of a set among `all_sets`.
     #[inline(always)]
     pub fn set_number(&self, set: u32) -> usize {
         let low = set as usize % (1 << LOW_CELLS);
@@ -234,7 +282,7 @@ impl PatternLayout {
         usize::from(self.low_ranks[low]) + self.high_starts[high] as usize
     }
 
-    /// Gives the number of the block for a set and the cell of the blank.
+    /// Returns the number of the block for a set and the cell of the blank.
     #[inline(always)]
     pub(super) fn block(&self, set_number: usize, blank: usize) -> usize {
         let SetBlocks(words) = &self.sets[set_number];
@@ -244,7 +292,8 @@ impl PatternLayout {
         ((words[1] >> FIRST_BLOCK_SHIFT) + region) as usize
     }
 
-    /// Tells which shift the tiles' order takes when the tile in `from` moves to `to`.
+    /// Returns the index of the shift that the tiles' order takes when the tile in `from` moves to
+    /// `to`.
     #[inline(always)]
     pub(super) fn shift_index(set: u32, from: usize, to: usize) -> usize {
         let others = set ^ 1 << from;

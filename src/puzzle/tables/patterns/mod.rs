@@ -7,19 +7,14 @@
 //! A move changes an entry by exactly one, so one bit of it is enough (Clausecker and Reinefeld,
 //! 2019): the second lowest, which tells up from down.
 
-mod build;
 mod catalogue;
 mod database;
 mod layout;
-mod pattern;
 mod quick_index;
-mod symmetry;
 mod tiers;
 
-pub use catalogue::{Catalogue, MAX_PARTITIONS, MAX_PARTS, Part};
+pub use catalogue::{Catalogue, MAX_PARTITIONS, MAX_PARTS, Part, Symmetry};
 pub use database::{Database, Placement};
-pub use layout::PatternLayout;
-pub use pattern::{MAX_PATTERN_CELLS, Pattern};
+pub use layout::{MAX_PATTERN_CELLS, Pattern, PatternLayout};
 pub use quick_index::{CellMove, QuickIndex};
-pub use symmetry::Symmetry;
 pub use tiers::{MAX_PATTERNS, Tier};

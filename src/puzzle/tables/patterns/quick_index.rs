@@ -5,13 +5,12 @@
 
 use std::collections::HashMap;
 
-use super::layout::{PatternLayout, SHIFTS, cells_of};
-use super::pattern::{MAX_PATTERN_CELLS, MAX_PATTERN_TILES};
-use crate::puzzle::tables::memory::prefetch;
+use super::layout::{MAX_PATTERN_CELLS, MAX_PATTERN_TILES, PatternLayout, SHIFTS, cells_of};
+use crate::puzzle::cpu::prefetch;
 use crate::puzzle::tables::order::factorial;
 
 const CELLS: usize = MAX_PATTERN_CELLS.next_power_of_two();
-/// This is room for the orders of six tiles.
+/// The room for the orders of six tiles.
 const ORDERS: usize = 1 << 10;
 /// A set's word has its first block in this many low bits, and its map of regions above them.
 const BLOCK_BITS: u32 = 18;
@@ -33,7 +32,7 @@ pub struct QuickIndex {
 #[derive(Clone, Copy, Default)]
 pub struct CellMove {
     both_cells: u32,
-    /// These two have a bit for each other cell that comes before one of the move's cells.
+    /// Two masks, with a bit for each other cell that comes before one of the move's cells.
     before_from: u32,
     before_to: u32,
     /// The tile leaves this cell to the blank.
@@ -49,7 +48,7 @@ impl CellMove {
 }
 
 impl QuickIndex {
-    /// The pattern may have up to six tiles.
+    /// Makes the index of a pattern of up to six tiles.
     pub(super) fn new(layout: &PatternLayout) -> QuickIndex {
         let orders = factorial(layout.pattern.len());
         assert!(orders <= ORDERS && layout.blocks <= SETS);
@@ -85,7 +84,7 @@ impl QuickIndex {
         index
     }
 
-    /// Gives the set of cells and the order of a pattern's tiles after one of them has moved.
+    /// Returns the set of cells and the order of a pattern's tiles after one of them has moved.
     #[inline(always)]
     pub fn moved(&self, set: u32, order: u16, step: &CellMove) -> (u32, u16) {
         let place = |before: u32| (set & before).count_ones() as usize;
@@ -103,7 +102,7 @@ impl QuickIndex {
         prefetch(self.sets.as_ptr().wrapping_add(set_number));
     }
 
-    /// Gives the number that `Database::entry` gives.
+    /// Returns the number that `Database::entry` gives.
     #[inline(always)]
     pub fn entry(&self, set_number: usize, order: u16, blank: u8) -> usize {
         let word = self.sets[set_number % SETS] as usize;
@@ -134,8 +133,7 @@ fn filled<T: Clone, const LEN: usize>(value: T) -> Box<[T; LEN]> {
 mod tests {
     use super::*;
     use crate::puzzle::board::Shape;
-    use crate::puzzle::tables::patterns::layout::TileMove;
-    use crate::puzzle::tables::patterns::pattern::Pattern;
+    use crate::puzzle::tables::patterns::layout::{Pattern, TileMove};
 
     #[test]
     fn it_agrees_with_the_layout_of_six_tiles_on_5x5() {

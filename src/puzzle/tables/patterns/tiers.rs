@@ -1,8 +1,7 @@
 //! Which tiles form patterns, for each shape and tier.
 
-use super::catalogue::Catalogue;
-use super::pattern::{MAX_PATTERN_CELLS, Pattern};
-use super::symmetry::Symmetry;
+use super::catalogue::{Catalogue, Symmetry};
+use super::layout::{MAX_PATTERN_CELLS, Pattern};
 use crate::puzzle::board::Shape;
 
 /// No partition splits the tiles into more patterns than this.
@@ -67,8 +66,8 @@ impl Tier {
         patterns.into_iter().filter(|pattern| pattern.tiles != 0).collect()
     }
 
-    /// Gives the tier's catalogue, if it has more than one partition. The first of its patterns are
-    /// those of the medium tier.
+    /// Returns the tier's catalogue, if it has more than one partition. The first of its patterns
+    /// are those of the medium tier.
     pub fn catalogue(self, shape: Shape, home: usize) -> Option<Catalogue> {
         if (shape.rows(), shape.cols(), self) != (5, 5, Tier::Large) {
             return None;
@@ -99,8 +98,8 @@ impl Tier {
         }
     }
 
-    /// Tells how many patterns a shape without a drawing has. Each is a run of cells in row order,
-    /// which on a narrow board lie close together.
+    /// Returns how many patterns a shape without a drawing has. Each is a run of cells in row
+    /// order, which on a narrow board lie close together.
     fn run_count(self, shape: Shape) -> Option<usize> {
         if shape.is_line() {
             return None;
@@ -114,7 +113,7 @@ impl Tier {
     }
 }
 
-/// Gives the cells of each letter of a drawing, from `a` on.
+/// Returns the cells of each letter of a drawing, from `a` on.
 fn drawn_sets(drawing: &str) -> [u32; MAX_PATTERNS] {
     let mut sets = [0; MAX_PATTERNS];
     for (cell, letter) in drawing.bytes().filter(|&letter| letter != b' ').enumerate() {
@@ -145,8 +144,7 @@ fn move_home(shape: Shape, mut tiles: u32, home: usize) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::tables::patterns::layout::PatternLayout;
-    use crate::puzzle::tables::patterns::pattern::MAX_PATTERN_TILES;
+    use crate::puzzle::tables::patterns::layout::{MAX_PATTERN_TILES, PatternLayout};
 
     #[test]
     fn every_tier_covers_its_tiles_and_has_a_layout() {

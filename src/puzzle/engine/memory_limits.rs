@@ -1,9 +1,13 @@
-//! Finds out how much memory this process may still take. It only has an answer on Linux.
+//! How much memory this process may still take. Only Linux gives an answer.
+//!
+//! The limits are those of the machine, of control groups, and of the address space, such as judges
+//! and `ulimit -v` set. Under the last, space that is only reserved counts as if it were used. Each
+//! thread reserves a stack, and glibc reserves a heap for it, so on a host with many cores the
+//! threads alone would take it all. Both are therefore held to a small share, which leaves the rest
+//! to the tables.
 
 use std::fs;
 use std::path::Path;
-
-use super::address_space;
 
 /// Where one version of control groups keeps its figures for memory.
 struct CgroupFiles {
@@ -11,8 +15,8 @@ struct CgroupFiles {
     /// Going over one of these ends the process, or slows it to a crawl.
     limits: &'static [&'static str],
     usage: &'static str,
-    /// These start the lines of `memory.stat` that count cached files. Shared memory, which cannot
-    /// be dropped, is in neither.
+    /// The starts of the lines of `memory.stat` that count cached files. Shared memory, which
+    /// cannot be dropped, is in neither.
     cache_fields: [&'static str; 2],
 }
 
@@ -30,12 +34,12 @@ const CGROUP_V2: CgroupFiles = CgroupFiles {
     cache_fields: ["inactive_file ", "active_file "],
 };
 
-/// Gives the bytes that the machine has available.
+/// Returns the bytes that the machine has available.
 pub fn free_on_machine() -> Option<u64> {
     Some(read_number(Path::new("/proc/meminfo"), "MemAvailable:")? * 1024)
 }
 
-/// Gives the least room in any control group that this process is in, if one has a limit.
+/// Returns the least room in any control group that this process is in, if one has a limit.
 pub fn free_in_cgroups() -> Option<u64> {
     free_in_cgroups_under(Path::new("/"))
 }
@@ -60,9 +64,9 @@ fn free_in_cgroups_under(root: &Path) -> Option<u64> {
     rooms.into_iter().min()
 }
 
-/// Gives the bytes that can still be mapped, if the address space has a limit.
+/// Returns the bytes that can still be mapped, if the address space has a limit.
 pub fn free_address_space() -> Option<u64> {
-    let limit = address_space::limit()?;
+    let limit = address_space_limit()?;
     // A judge's sandbox may have no `/proc`. The threads and heaps take less than this share.
     let mapped = read_number(Path::new("/proc/self/status"), "VmSize:")
         .map_or(limit / 4, |size| size * 1024);
@@ -70,7 +74,7 @@ pub fn free_address_space() -> Option<u64> {
 }
 
 impl CgroupFiles {
-    /// Gives the room in the group that has this folder, if the group has a limit.
+    /// Returns the room in the group that has this folder, if the group has a limit.
     fn free_in(&self, group: &Path) -> Option<u64> {
         let limit =
             self.limits.iter().filter_map(|name| read_number(&group.join(name), "")).min()?;
@@ -95,6 +99,46 @@ fn read_number(path: &Path, prefix: &str) -> Option<u64> {
         }
     }
     None
+}
+
+/// The limit must have this many bytes for each thread. A thread's stack, that of its twin in a
+/// table's build, and its buffers take about an eighth of them.
+const BYTES_PER_THREAD: u64 = 64 << 20;
+
+/// Returns the limit in bytes, if there is one. Only Linux is asked, since others do not enforce
+/// it.
+pub fn address_space_limit() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    {
+        let mut limits = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: The pointer is to a live `rlimit`, which is all that the call writes.
+        let status = unsafe { libc::getrlimit(libc::RLIMIT_AS, &raw mut limits) };
+        if status == 0 && limits.rlim_cur != libc::RLIM_INFINITY {
+            #[allow(clippy::useless_conversion, reason = "it has 32 bits on some targets")]
+            return Some(limits.rlim_cur.into());
+        }
+    }
+    None
+}
+
+/// Returns `wanted`, or fewer threads if the limit has no room for that many.
+pub fn threads_in_address_space(wanted: usize) -> usize {
+    match address_space_limit() {
+        Some(limit) => (limit / BYTES_PER_THREAD).clamp(1, wanted as u64) as usize,
+        None => wanted,
+    }
+}
+
+/// Makes threads share the allocator's heaps, if there is a limit. It must come before they start.
+pub fn ration_heaps() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Some(limit) = address_space_limit() {
+        /// Each heap reserves an eighth of this.
+        const BYTES_PER_HEAP: u64 = 512 << 20;
+        let heaps = (limit / BYTES_PER_HEAP).clamp(1, libc::c_int::MAX as u64) as libc::c_int;
+        // SAFETY: The call takes no pointers, and changes only how many heaps glibc may make.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, heaps) };
+    }
 }
 
 #[cfg(test)]
