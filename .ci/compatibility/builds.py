@@ -1,20 +1,26 @@
-"""Builds the release from git history, and the current code from the checkout."""
+"""Builds the release from git history, and the current code from the checkout.
+
+Run as a script, it prints the path of the release's binary, built as users build it.
+"""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-RELEASE_COMMIT = "0a3a7de"
+RELEASE_COMMIT = "eca295a"
 REPOSITORY = Path(__file__).resolve().parents[2]
-KEPT_BETWEEN_RUNS = REPOSITORY / "target" / "compatibility"
+TARGET = REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target")
+KEPT_BETWEEN_RUNS = TARGET / "compatibility"
 
 
-def build_release() -> Path:
+def build_release(optimised: bool = False) -> Path:
     """Returns the release's binary, which is kept under `target` between runs."""
-    binary = KEPT_BETWEEN_RUNS / f"tilebatch-{RELEASE_COMMIT}"
+    profile = "release" if optimised else "debug"
+    binary = KEPT_BETWEEN_RUNS / f"tilebatch-{RELEASE_COMMIT}-{profile}"
     if binary.exists():
         return binary
     archive = subprocess.run(
@@ -25,7 +31,7 @@ def build_release() -> Path:
             f"The release, commit {RELEASE_COMMIT}, is not in this clone. Fetch the history with"
             " `git fetch --unshallow`, or pass the release's binary with --release."
         )
-    print(f"building the release, commit {RELEASE_COMMIT}", flush=True)
+    print(f"building the release, commit {RELEASE_COMMIT}", file=sys.stderr)
     binary.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=binary.parent) as folder:
         source = Path(folder)
@@ -34,23 +40,39 @@ def build_release() -> Path:
         with (source / "Cargo.toml").open("a") as manifest:
             manifest.write("\n[workspace]\n")
         # In a shared target folder, cargo could take one version's files for the other's.
-        built, _ = cargo_build(source, "--target-dir", "target")
+        copy_dependencies(TARGET / profile, source / "target" / profile)
+        flags = ["--target-dir", "target", *(["--release"] if optimised else [])]
+        built, _ = run_cargo(source, "build", *flags)
         shutil.move(built, binary)
     return binary
 
 
+def copy_dependencies(built: Path, target: Path) -> None:
+    """Copies the dependencies that the checkout has compiled, so that cargo can reuse them."""
+    own_files = shutil.ignore_patterns("*tilebatch*", "*_native*", "suite-*", "ratios-*")
+    for name in [".fingerprint", "build", "deps"]:
+        if (built / name).is_dir():
+            shutil.copytree(built / name, target / name, ignore=own_files)
+
+
 def build_current() -> tuple[Path, Path]:
     """Returns the checkout's binary and library."""
-    return cargo_build(REPOSITORY)
+    # These are the files that the tests use. `cargo build` would compile the crate once more.
+    return run_cargo(REPOSITORY, "test", "--no-run", "--test", "suite")
 
 
-def cargo_build(package: Path, *flags: str) -> tuple[Path, Path]:
-    command = ["cargo", "build", "--quiet", "--locked", "--message-format=json-render-diagnostics"]
-    cargo = subprocess.run([*command, *flags], cwd=package, stdout=subprocess.PIPE, check=False)
+def run_cargo(package: Path, *arguments: str) -> tuple[Path, Path]:
+    """Returns the binary and the library that this cargo command builds."""
+    flags = ["--quiet", "--locked", "--message-format=json-render-diagnostics"]
+    command = ["cargo", *arguments, *flags]
+    cargo = subprocess.run(command, cwd=package, stdout=subprocess.PIPE, check=False)
     if cargo.returncode != 0:
         sys.exit(f"The package in {package} does not build.")
-    files: dict[str, Path] = {}
-    for line in cargo.stdout.splitlines():
-        for name in json.loads(line).get("filenames", []):
-            files[Path(name).name] = Path(name)
-    return files["tilebatch"], files["libtilebatch.rlib"]
+    messages = map(json.loads, cargo.stdout.splitlines())
+    files = [Path(name) for message in messages for name in message.get("filenames", [])]
+    binary = next(file for file in files if file.name == "tilebatch")
+    return binary, next(file for file in files if file.match("libtilebatch*.rlib"))
+
+
+if __name__ == "__main__":
+    print(build_release(optimised=True))

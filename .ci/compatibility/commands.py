@@ -18,19 +18,21 @@ from report import Check
 from sandbox import Build, Sandbox
 
 SPEED = re.compile(rb"[0-9.]+ s, [0-9]+ boards per second")
+JUNIT_TIME = re.compile(rb'(<testcase [^>]* time=")[0-9.]+')
 GZIP_MAGIC = b"\x1f\x8b"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
-def checks(sandbox: Sandbox, listings: dict[str, list[str]], with_messages: bool) -> list[Check]:
+def read_cases(listings: dict[str, list[str]]) -> list[str]:
     commands: list[str] = []
     for path in sorted((Path(__file__).parent / "cases").glob("*.txt")):
         for lines in templates.read_entries(path):
             commands += templates.expand(" ".join(lines), listings)
-    return [
-        Check(command, partial(compare, sandbox, command, with_messages))
-        for command in dict.fromkeys(commands)
-    ]
+    return list(dict.fromkeys(commands))
+
+
+def checks(sandbox: Sandbox, cases: list[str], with_messages: bool) -> list[Check]:
+    return [Check(case, partial(compare, sandbox, case, with_messages)) for case in cases]
 
 
 def compare(sandbox: Sandbox, command: str, with_messages: bool) -> None:
@@ -49,7 +51,7 @@ def observe(sandbox: Sandbox, build: Build, command: str) -> dict[str, bytes]:
         result = build.run(command, folder)
         return {
             "exit code": b"%d\n" % result.returncode,
-            "standard output": result.stdout,
+            "standard output": JUNIT_TIME.sub(rb"\1(the time)", result.stdout),
             "standard error": SPEED.sub(b"(the speed)", result.stderr),
             **files_in(folder),
         }

@@ -1,5 +1,6 @@
 """Checks that every command, flag and value in the release's manual is still accepted.
 
+It also checks that the cases leave out none of the flags, since acceptance says nothing of results.
 The manual is read in place of `--help`, which leaves out the less common flags.
 """
 
@@ -14,9 +15,9 @@ OPTION = re.compile(r"(?:(-\w), )?(--[a-z-]+)(?: <([^>]+)>)?|<[A-Z]+>")
 SAMPLE_VALUES = {"RxC": "3x3", "K/N": "1/2", "CHAR": ",", "NAME": "utf-8", "GOAL": "last"}
 
 
-def checks(sandbox: Sandbox) -> list[Check]:
+def checks(sandbox: Sandbox, cases: list[str]) -> list[Check]:
     manual = sandbox.release.output("tilebatch man", sandbox.root).decode()
-    found = []
+    found = [Check("the cases use every flag", partial(require_cases, manual, cases))]
     for command, section in command_sections(manual):
         for arguments in ["", *listed_arguments(section)]:
             # The help comes last, so the arguments are parsed but nothing is run.
@@ -49,6 +50,18 @@ def listed_arguments(section: str) -> list[str]:
             values = [SAMPLE_VALUES.get(placeholder, "1") if placeholder else ""]
         arguments += [f"{flag} {value}" for flag in (short, long) if flag for value in values]
     return arguments
+
+
+def require_cases(manual: str, cases: list[str]) -> None:
+    used = {word for case in cases for word in re.findall(r"(?<![\w-])--?[a-z][a-z-]*", case)}
+    unused = set()
+    for _, section in command_sections(manual):
+        for paragraph in section.split("\n.TP\n")[1:]:
+            option = OPTION.match(paragraph)
+            if option and option[2] and used.isdisjoint([option[1], option[2]]):
+                unused.add(option[2])
+    if unused:
+        raise Mismatch(f"No case uses {', '.join(sorted(unused))}.")
 
 
 def require_accepted(sandbox: Sandbox, line: str) -> None:

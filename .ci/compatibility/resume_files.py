@@ -1,4 +1,8 @@
-"""Checks that the current build finishes a run in which the release was killed."""
+"""Checks that the current build finishes a run in which the release was killed.
+
+`earlier/checkpoints.json` has the checkpoints of runs in which the release 0a3a7de was killed. The
+current build must finish those too.
+"""
 
 import json
 import shutil
@@ -6,6 +10,7 @@ import time
 import zlib
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from commands import SPEED, content
 from differences import require_same
@@ -40,21 +45,37 @@ RUNS = [
     ),
 ]
 
+EARLIER_RUNS = Path(__file__).parent / "earlier" / "checkpoints.json"
+
 
 def checks(sandbox: Sandbox) -> list[Check]:
-    return [
+    interrupted = [
         Check(f"resume: {arguments} -o {output}", partial(resume, sandbox, make, arguments, output))
         for make, arguments, output in RUNS
     ]
+    earlier = [
+        Check(f"resume an earlier release's: {run['arguments']}", partial(resume, sandbox, **run))
+        for run in json.loads(EARLIER_RUNS.read_bytes())
+    ]
+    return interrupted + earlier
 
 
-def resume(sandbox: Sandbox, make_input: str, arguments: str, output: str) -> None:
+def resume(
+    sandbox: Sandbox,
+    make_input: str,
+    arguments: str,
+    output: str,
+    checkpoint: dict[str, Any] | None = None,
+) -> None:
     solve = f"tilebatch solve {arguments} --summary"
     resumable = f"{solve} -o {output} --resume"
     with sandbox.folder() as folder:
         sandbox.release.output(make_input, folder)
         unbroken = sandbox.release.run(f"{solve} -o whole-{output}", folder)
-        interrupt(sandbox, f"{resumable} --engine bfs -j 1", folder, output)
+        if checkpoint:
+            restore(checkpoint, folder, output)
+        else:
+            interrupt(sandbox, f"{resumable} --engine bfs -j 1", folder, output)
         marked = Path(shutil.copytree(folder, folder / "marked", symlinks=True))
 
         resumed = sandbox.current.run(resumable, folder)
@@ -86,6 +107,13 @@ def interrupt(sandbox: Sandbox, command: str, folder: Path, output: str) -> None
         process.kill()
     if not has_progress(checkpoint):
         raise RuntimeError("the release ended without leaving a checkpoint")
+
+
+def restore(checkpoint: dict[str, Any], folder: Path, output: str) -> None:
+    """Recreates a run's progress files. The checkpoint's checksum vouches for the saved rows."""
+    rows = (folder / f"whole-{output}").read_bytes()[: checkpoint["output"]["bytes"]]
+    (folder / f"{output}.tilebatch-partial").write_bytes(rows)
+    (folder / f"{output}.tilebatch-resume").write_text(json.dumps(checkpoint))
 
 
 def has_progress(checkpoint: Path) -> bool:

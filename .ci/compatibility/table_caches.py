@@ -1,6 +1,11 @@
-"""Checks that the current build takes up the tables that the release has built."""
+"""Checks that the current build takes up the tables that the release has built.
+
+`earlier/tables.json` has the SHA-256 of each table that the release 0a3a7de builds. The latest
+release must build the same bytes, so that the checks hold for that one's caches too.
+"""
 
 import hashlib
+import json
 import re
 import shlex
 import shutil
@@ -14,6 +19,7 @@ from sandbox import Sandbox
 
 # Each has the flags that choose the tables, and a depth at which a wrong entry would show.
 CACHES = [
+    ("--size 5x5 --tier large", 50),
     ("--size 4x4 --tier large", 44),
     ("--size 3x4", 36),
     ("--size 4x4 --tier medium --goal first", 40),
@@ -27,17 +33,27 @@ CACHES = [
     ("--size 4x5 --tier small", 30),
 ]
 
+EARLIER_TABLES = Path(__file__).parent / "earlier" / "tables.json"
+
 
 def checks(sandbox: Sandbox, release: Path) -> list[Check]:
     # Building the large tables would take a third of every run, so each binary's are kept.
-    kept = KEPT_BETWEEN_RUNS / f"tables-{hashlib.sha256(release.read_bytes()).hexdigest()[:12]}"
+    kept = KEPT_BETWEEN_RUNS / f"tables-{sha256(release)[:12]}"
+    earlier = json.loads(EARLIER_TABLES.read_bytes())
+    if unchecked := earlier.keys() - dict(CACHES).keys():
+        raise ValueError(f"CACHES lacks the earlier release's {sorted(unchecked)}")
     return [
-        Check(f"table cache: {flags}", partial(use_cache, sandbox, kept, flags, depth))
+        Check(
+            f"table cache: {flags}",
+            partial(use_cache, sandbox, kept, flags, depth, earlier.get(flags, {})),
+        )
         for flags, depth in CACHES
     ]
 
 
-def use_cache(sandbox: Sandbox, kept: Path, flags: str, depth: int) -> None:
+def use_cache(
+    sandbox: Sandbox, kept: Path, flags: str, depth: int, earlier: dict[str, str]
+) -> None:
     engine = "ida" if "--tier" in flags else "table"
     search = f"{flags} --engine {engine} --cache-dir tables"
     solve = f"tilebatch solve boards {search} --with path"
@@ -46,6 +62,9 @@ def use_cache(sandbox: Sandbox, kept: Path, flags: str, depth: int) -> None:
         sandbox.release.output(
             f"tilebatch tables build {flags} --cache-dir {shlex.quote(str(built))}", folder
         )
+        for name, digest in earlier.items():
+            if sha256(built / name) != digest:
+                raise Mismatch(f"The release's {name} is not the earlier release's.")
         shutil.copytree(built, folder / "tables")
         sandbox.release.output(
             f"tilebatch generate {search} -c 8 --seed 1 --depth {depth} --to lines -o boards",
@@ -71,6 +90,11 @@ def use_cache(sandbox: Sandbox, kept: Path, flags: str, depth: int) -> None:
             sandbox.current.output(solve, folder)
             if table.read_bytes() != whole:
                 raise Mismatch(f"The current build has not restored a damaged {table.name}.")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def identities(folder: Path) -> dict[str, tuple[int, int]]:
