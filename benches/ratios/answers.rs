@@ -32,7 +32,7 @@ pub fn run(bench: &Bench, dataset: &Dataset) {
         wrong_files(bench);
     }
     if bench.wants("`check --accept-longer`") {
-        bench.sampler.without_older(|| long_paths(bench));
+        long_paths(bench);
     }
 }
 

@@ -17,10 +17,10 @@ const RUNS: usize = 1000;
 
 pub fn run(bench: &Bench, dataset: &Dataset) {
     if bench.wants("`grade --students`") {
-        bench.sampler.without_older(|| download(bench, dataset));
+        download(bench, dataset);
     }
     if bench.wants("`check --run`") {
-        bench.sampler.without_older(|| program(bench, dataset));
+        program(bench, dataset);
     }
 }
 

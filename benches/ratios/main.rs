@@ -5,6 +5,7 @@
 //!
 //! With `TILEBATCH_BASELINE=path/to/older/tilebatch`, each row that runs the command runs that
 //! binary too, in turn with the current one, and prints its figure and the ratio of the two.
+//! `.ci/bench` does that with the latest release.
 //!
 //! Slow rows run only for the word `slow`, or for their own: `effort4`, `effort5`, `large-build`,
 //! `ten-cached`, `ten-empty`, `ten-paths` and `korf-felner`. `TILEBATCH_KEPT_CACHE` names a folder

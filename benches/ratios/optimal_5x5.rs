@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::harness::{Bench, Times, run_in_process};
 use crate::public_boards::{Row, kept_cache, load, number, replay, rows, with_cache, write_input};
-use crate::report::{Target, report, report_figure};
+use crate::report::{Target, report_figure};
 
 const TEN_IDS: [usize; 10] = [4, 12, 13, 15, 29, 47, 54, 56, 59, 60];
 const SOLVE: &str = "solve in --time-limit 0";
@@ -17,38 +17,44 @@ pub fn run(bench: &Bench) {
     if bench.wants_slow("large-build") {
         build_the_large_tier(bench);
     }
-    let (cached, empty) = (bench.wants_slow("ten-cached"), bench.wants_slow("ten-empty"));
-    if cached || empty {
-        ten_boards(bench, cached, empty);
+    if bench.wants_slow("ten-cached") {
+        ten_boards_cached(bench, SOLVE, "5x5, ten boards, large tier cached, CPU");
     }
+    if bench.wants_slow("ten-empty") {
+        ten_boards_from_nothing(bench);
+    }
+    // No beam can find the path that comes first in dictionary order, so this is slower than counting.
     if bench.wants_slow("ten-paths") {
-        ten_paths(bench);
+        let work = "5x5, ten boards `--with path`, large tier cached, CPU";
+        ten_boards_cached(bench, SOLVE_WITH_PATHS, work);
     }
     if bench.wants_slow("korf-felner") {
         korf_and_felner(bench);
     }
 }
 
-/// The lower tiers are built too, unless the kept cache has them.
+/// What building the tables costs, in seconds and gigabytes.
+struct BuildCost {
+    seconds: f64,
+    peak_memory: f64,
+    on_disk: f64,
+}
+
+/// Each run has an empty cache, so the lower tiers are built too.
 fn build_the_large_tier(bench: &Bench) {
-    let cache = kept_cache(bench);
-    let before = gigabytes_in(&cache);
-    let build = with_cache(bench, &cache, BUILD_LARGE);
-    let (megabytes, times) = run_in_process(|| bench.peak_memory(&build));
-    let on_disk = gigabytes_in(&cache);
-    if on_disk == before {
-        return println!(
-            "| 5x5, building: skipped, as the kept cache has the large tier | | | | | |"
-        );
-    }
-    report_figure("5x5, building the large tier", times.wall.into(), "s", Target::AtMost(300.0));
-    report_figure(
-        "5x5, building: peak memory",
-        (megabytes / 1e3).into(),
-        "GB",
-        Target::AtMost(8.0),
-    );
-    report_figure("5x5, building: on disk", on_disk.into(), "GB", Target::AtMost(4.0));
+    let costs = bench.sampler.repeat(1, || {
+        let cache = tempfile::tempdir().unwrap();
+        let build = with_cache(bench, cache.path(), BUILD_LARGE);
+        let (megabytes, times) = run_in_process(|| bench.peak_memory(&build));
+        let on_disk = gigabytes_in(cache.path());
+        BuildCost { seconds: times.wall, peak_memory: megabytes / 1e3, on_disk }
+    });
+    let seconds = costs.median_of(|cost| cost.seconds);
+    report_figure("5x5, building the large tier", seconds, "s", Target::AtMost(300.0));
+    let peak_memory = costs.median_of(|cost| cost.peak_memory);
+    report_figure("5x5, building: peak memory", peak_memory, "GB", Target::AtMost(8.0));
+    let on_disk = costs.median_of(|cost| cost.on_disk);
+    report_figure("5x5, building: on disk", on_disk, "GB", Target::AtMost(4.0));
 }
 
 fn gigabytes_in(folder: &Path) -> f64 {
@@ -56,58 +62,25 @@ fn gigabytes_in(folder: &Path) -> f64 {
     files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() as f64 / 1e9
 }
 
-fn ten_boards(bench: &Bench, wants_cached: bool, wants_empty: bool) {
-    let Some(boards) = load("deepcubea24.csv", |id| TEN_IDS.contains(&id)) else { return };
-    write_input(bench, &boards);
-    let older = bench.sampler.older().map(|binary| older_times(bench, binary, &boards));
-    let compare = |work: &str, ours: f64, theirs: Option<f64>, factor| match theirs {
-        Some(theirs) => {
-            report(work, "the older binary", (ours.into(), theirs.into()), Target::AtLeast(factor))
-        }
-        None => report_figure(work, ours.into(), "s", Target::None),
-    };
-    if wants_cached {
-        let cache = kept_cache(bench);
-        bench.run([with_cache(bench, &cache, BUILD_LARGE)], "out");
-        let ours = solve(bench, with_cache(bench, &cache, SOLVE), &boards);
-        let theirs = older.map(|(whole, build)| whole.cpu - build.cpu);
-        compare("5x5, ten boards, large tier cached, CPU", ours.cpu, theirs, 5.0);
-    }
-    if wants_empty {
-        let cache = tempfile::tempdir().unwrap();
-        let ours = solve(bench, with_cache(bench, cache.path(), SOLVE), &boards);
-        compare(
-            "5x5, ten boards, empty cache, CPU",
-            ours.cpu,
-            older.map(|(whole, _)| whole.cpu),
-            1.5,
-        );
-    }
-}
-
-/// No beam can find the path that comes first in dictionary order, so this is slower than counting.
-fn ten_paths(bench: &Bench) {
+fn ten_boards_cached(bench: &Bench, words: &str, work: &str) {
     let Some(boards) = load("deepcubea24.csv", |id| TEN_IDS.contains(&id)) else { return };
     write_input(bench, &boards);
     let cache = kept_cache(bench);
-    bench.run([with_cache(bench, &cache, BUILD_LARGE)], "out");
-    let times = solve(bench, with_cache(bench, &cache, SOLVE_WITH_PATHS), &boards);
-    let work = "5x5, ten boards `--with path`, large tier cached, CPU";
-    report_figure(work, times.cpu.into(), "s", Target::None);
+    let runs = bench.sampler.repeat(1, || {
+        bench.run([with_cache(bench, &cache, BUILD_LARGE)], "out");
+        solve(bench, with_cache(bench, &cache, words), &boards).cpu
+    });
+    report_figure(work, runs.median(), "s", Target::None);
 }
 
-/// The older binary's run from an empty cache, and the building of its tables alone.
-fn older_times(bench: &Bench, binary: &Path, boards: &[Row]) -> (Times, Times) {
-    let command = |words: &str, cache: &Path| {
-        let mut command = Command::new(binary);
-        command.args(words.split(' ')).args(["-q", "-j", "2"]);
-        command.current_dir(bench.path("")).env("TILEBATCH_CACHE_DIR", cache);
-        command
-    };
-    let caches = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let whole = solve(bench, command(SOLVE, caches[0].path()), boards);
-    let build = command("tables build --size 5x5 --tier medium", caches[1].path());
-    (whole, bench.run([build], "out"))
+fn ten_boards_from_nothing(bench: &Bench) {
+    let Some(boards) = load("deepcubea24.csv", |id| TEN_IDS.contains(&id)) else { return };
+    write_input(bench, &boards);
+    let runs = bench.sampler.repeat(1, || {
+        let cache = tempfile::tempdir().unwrap();
+        solve(bench, with_cache(bench, cache.path(), SOLVE), &boards).cpu
+    });
+    report_figure("5x5, ten boards, empty cache, CPU", runs.median(), "s", Target::None);
 }
 
 fn solve(bench: &Bench, command: Command, boards: &[Row]) -> Times {
@@ -128,13 +101,19 @@ fn korf_and_felner(bench: &Bench) {
     let cache = kept_cache(bench);
     bench.run([with_cache(bench, &cache, BUILD_LARGE)], "out");
     write_input(bench, &boards);
+    let proven = bench.sampler.repeat(1, || count_proven(bench, &cache, &boards) as f64);
+    let work = "5x5, Korf and Felner's 50, `--time-limit 30`";
+    report_figure(work, proven.median(), "proven", Target::None);
+}
+
+fn count_proven(bench: &Bench, cache: &Path, boards: &[Row]) -> usize {
     let words = "solve in --goal first --time-limit 30 --with bound";
-    let output = with_cache(bench, &cache, words).output().unwrap();
+    let output = with_cache(bench, cache, words).output().unwrap();
     assert!(matches!(output.status.code(), Some(0 | 1)));
     let found = rows(std::str::from_utf8(&output.stdout).unwrap());
     assert_eq!(found.len(), boards.len());
     let mut proven = 0;
-    for (ours, theirs) in found.iter().zip(&boards) {
+    for (ours, theirs) in found.iter().zip(boards) {
         let (bound, optimum) = (number(ours, "bound"), number(theirs, "moves"));
         assert!(bound <= optimum && bound % 2 == optimum % 2, "{theirs:?}");
         if !ours["moves"].is_empty() {
@@ -142,5 +121,5 @@ fn korf_and_felner(bench: &Bench) {
             proven += 1;
         }
     }
-    println!("| 5x5, Korf and Felner's 50, `--time-limit 30` | | {proven} proven | | | |");
+    proven
 }

@@ -11,8 +11,11 @@ pub enum Target {
 }
 
 pub fn print_header(with_older: bool) {
-    let (names, rules) =
-        if with_older { (" Older | Ours / older |", "--:|--:|") } else { ("", "") };
+    let (names, rules) = if with_older {
+        (" Older | Ours / older | In one round |", "--:|--:|--:|")
+    } else {
+        ("", "")
+    };
     println!("| Work | Baseline | Ours | Theirs | Ratio | Target |{names}");
     println!("|---|---|--:|--:|--:|---|{rules}");
 }
@@ -49,10 +52,12 @@ pub fn report_figure(work: &str, figure: Figure, unit: &str, target: Target) {
 }
 
 fn older_cells(figure: Figure, show: impl Fn(f64) -> String) -> String {
-    match figure.older {
-        Some(older) => format!(" {} | {:.2}x |", show(older), figure.current / older),
+    let Some(older) = figure.older else { return String::new() };
+    let rounds = match older.round_ratios {
+        Some((least, greatest)) => format!("{least:.2} to {greatest:.2}"),
         None => String::new(),
-    }
+    };
+    format!(" {} | {:.2}x | {rounds} |", show(older.value), figure.current / older.value)
 }
 
 fn verdict(value: f64, target: Target) -> String {

@@ -12,12 +12,22 @@ const CURRENT: &str = env!("CARGO_BIN_EXE_tilebatch");
 #[derive(Clone, Copy)]
 pub struct Figure {
     pub current: f64,
-    pub older: Option<f64>,
+    pub older: Option<Older>,
+}
+
+/// The older binary's side of a figure.
+#[derive(Clone, Copy)]
+pub struct Older {
+    pub value: f64,
+    /// The least and the greatest ratio of the current binary to the older within one round, if there
+    /// were several rounds. They show how much of the figures' ratio may be noise.
+    pub round_ratios: Option<(f64, f64)>,
 }
 
 impl Figure {
     pub fn scaled(self, factor: f64) -> Figure {
-        Figure { current: self.current * factor, older: self.older.map(|older| older * factor) }
+        let older = self.older.map(|older| Older { value: older.value * factor, ..older });
+        Figure { current: self.current * factor, older }
     }
 }
 
@@ -51,7 +61,19 @@ impl<T> Samples<T> {
             choose(&values)
         };
         let has_older = self.runs_the_command && !self.older.is_empty();
-        Figure { current: among(&self.current), older: has_older.then(|| among(&self.older)) }
+        let older = has_older
+            .then(|| Older { value: among(&self.older), round_ratios: self.round_ratios(&value) });
+        Figure { current: among(&self.current), older }
+    }
+
+    fn round_ratios(&self, value: impl Fn(&T) -> f64) -> Option<(f64, f64)> {
+        let rounds = self.current.iter().zip(&self.older);
+        let mut ratios: Vec<f64> = rounds.map(|(ours, older)| value(ours) / value(older)).collect();
+        ratios.sort_by(f64::total_cmp);
+        match ratios[..] {
+            [least, .., greatest] => Some((least, greatest)),
+            _ => None,
+        }
     }
 }
 
@@ -68,7 +90,6 @@ impl Samples<f64> {
 /// Decides which binary a measurement runs.
 pub struct Sampler {
     older: Option<PathBuf>,
-    compares: Cell<bool>,
     is_turn_of_older: Cell<bool>,
     binary_was_asked_for: Cell<bool>,
 }
@@ -81,7 +102,6 @@ impl Sampler {
             std::fs::canonicalize(path).expect("TILEBATCH_BASELINE must name a tilebatch binary")
         });
         Sampler {
-            compares: Cell::new(older.is_some()),
             older,
             is_turn_of_older: Cell::new(false),
             binary_was_asked_for: Cell::new(false),
@@ -130,15 +150,8 @@ impl Sampler {
         (our_samples.median(), their_samples.median())
     }
 
-    /// Leaves the older binary out of these rows, for work that it cannot do.
-    pub fn without_older(&self, rows: impl FnOnce()) {
-        let compared = self.compares.replace(false);
-        rows();
-        self.compares.set(compared);
-    }
-
     fn take<T>(&self, samples: &mut Samples<T>, rounds_left: usize, mut work: impl FnMut() -> T) {
-        if !self.compares.get() || !samples.runs_the_command {
+        if self.older.is_none() || !samples.runs_the_command {
             return samples.current.push(work());
         }
         self.binary_was_asked_for.set(false);
