@@ -33,6 +33,7 @@ mod puzzle;
 
 mod syntax;
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "for the command"))]
 mod verdict;
 
 mod api;

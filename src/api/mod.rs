@@ -12,4 +12,4 @@ pub use checking::Checked;
 pub use counting::Count;
 pub use error::Error;
 pub use sampling::Sample;
-pub use solving::{default_cache_dir, parse_bytes};
+pub use solving::default_cache_dir;

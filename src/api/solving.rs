@@ -24,19 +24,6 @@ pub fn default_cache_dir() -> Option<PathBuf> {
     }
 }
 
-/// Reads an amount of memory, such as `512M` or `4GiB`, for the command and the Python package.
-/// Units are powers of 1024, in either case.
-pub fn parse_bytes(text: &str) -> Option<u64> {
-    let upper = text.to_ascii_uppercase();
-    let sized = upper.trim_end_matches('B').trim_end_matches('I');
-    let number = sized.trim_end_matches(['K', 'M', 'G', 'T']);
-    let power = ["", "K", "M", "G", "T"].iter().position(|unit| *unit == &sized[number.len()..]);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number @ 0.0..), Some(power)) => Some((number * 1024f64.powi(power as i32)) as u64),
-        _ => None,
-    }
-}
-
 impl Solver {
     /// Gives up on a board after searching for this long: its outcome has a bound, but no moves.
     ///
@@ -198,27 +185,5 @@ impl Solver {
 
     pub(super) fn check_not_cancelled(&self) -> Result<(), Error> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn memory_has_an_optional_unit_of_powers_of_1024() {
-        for (text, bytes) in [
-            ("0", 0),
-            ("100b", 100),
-            ("1.5k", 1536),
-            ("512 M", 1 << 29),
-            ("4GiB", 1 << 32),
-            ("2TB", 1 << 41),
-        ] {
-            assert_eq!(parse_bytes(text), Some(bytes), "{text}");
-        }
-        for text in ["", "G", "-1M", "4KK", "4P", "nan"] {
-            assert_eq!(parse_bytes(text), None, "{text}");
-        }
     }
 }

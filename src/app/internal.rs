@@ -3,7 +3,7 @@
 pub use crate::app::cli::{ExitingAllocator, main};
 
 // The Python package reads its options as the command does.
-pub use crate::api::parse_bytes;
+pub use crate::app::cli::parse_bytes;
 pub use crate::puzzle::board::parse_pair;
 pub use crate::puzzle::engine::MAX_ALWAYS_OPTIMAL_CELLS;
 

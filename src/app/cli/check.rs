@@ -7,9 +7,9 @@ use clap::{Args, ValueEnum};
 
 use super::compare_flags::{CompareFlags, ReportFlags};
 use super::exit::Finish;
-use super::flags::RunFlags;
+use super::flags::{RunFlags, format_by_extension};
 use super::summary::describe_verdicts;
-use super::{formats, terminal};
+use super::terminal;
 use crate::app::commands::check;
 use crate::app::diagnostic::Message;
 use crate::app::io::is_standard_stream;
@@ -66,7 +66,7 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     );
     let compare = flags.report.options(&flags.compare)?;
     let kind = match flags.to {
-        None => formats::by_extension(flags.output.as_deref())?,
+        None => format_by_extension(flags.output.as_deref())?,
         Some(Format::Csv) => OutputKind::Csv,
         Some(Format::Tsv) => OutputKind::Tsv,
         Some(Format::Jsonl) => OutputKind::Jsonl,

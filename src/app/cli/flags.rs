@@ -1,7 +1,9 @@
-//! The flags that several commands share.
+//! The flags that several commands share, and what they imply.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,10 +15,12 @@ use encoding_rs::Encoding;
 use super::terminal::Terminal;
 use super::values::{bytes, delimiter, encoding, seconds};
 use crate::api::default_cache_dir;
-use crate::app::diagnostic::{Diagnostic, Message};
+use crate::app::diagnostic::{Diagnostic, Message, display_name};
+use crate::app::io::is_standard_stream;
 use crate::app::pipeline::{Context, Tuning};
 use crate::app::read::records::Quotes;
 use crate::app::read::{GoalOption, HeaderChoice, InputKind, ReadOptions};
+use crate::app::write::OutputKind;
 use crate::puzzle::board::{CellOrder, Notation, Shape};
 use crate::puzzle::engine::{EffortLevel, Engine, Solver, SolverOptions, threads};
 use crate::puzzle::store::Store;
@@ -255,6 +259,24 @@ impl InputFlags {
             ..boards.options()?
         })
     }
+}
+
+/// Returns the format that the extension of `-o` names, for when no flag gives one.
+pub fn format_by_extension(output: Option<&Path>) -> anyhow::Result<OutputKind> {
+    let Some(path) = output else { return Ok(OutputKind::default()) };
+    match OutputKind::for_path(path) {
+        Ok(kind) => Ok(kind),
+        Err(error) => bail!(
+            "-o {}: {error}; name it .csv, .tsv, .json or .jsonl, or pass --to csv to write CSV \
+             under this name",
+            display_name(path)
+        ),
+    }
+}
+
+/// True if the output goes to a terminal.
+pub fn goes_to_terminal(output: Option<&Path>) -> bool {
+    output.is_none_or(is_standard_stream) && io::stdout().is_terminal()
 }
 
 fn effort(text: &str) -> Result<EffortLevel, &'static str> {

@@ -8,8 +8,10 @@ use anyhow::{bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::exit::Finish;
-use super::flags::{BoardFlags, NotationFlag, RunFlags, SearchFlags};
-use super::{formats, terminal};
+use super::flags::{
+    BoardFlags, NotationFlag, RunFlags, SearchFlags, format_by_extension, goes_to_terminal,
+};
+use super::terminal;
 use crate::app::commands::generate;
 use crate::app::commands::generate::{BoardStyle, CaseLayout, Cases};
 use crate::app::read::{GoalOption, ReadOptions};
@@ -111,7 +113,7 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     }
 
     let kind = match flags.to {
-        None => formats::by_extension(flags.output.as_deref())?,
+        None => format_by_extension(flags.output.as_deref())?,
         Some(Format::Csv | Format::Lines) => OutputKind::Csv,
         Some(Format::Tsv) => OutputKind::Tsv,
         Some(Format::Jsonl) => OutputKind::Jsonl,
@@ -149,7 +151,7 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
             keep_going: false,
             approximate: None,
             verbatim: flags.verbatim,
-            is_for_terminal: formats::is_terminal(flags.output.as_deref()),
+            is_for_terminal: goes_to_terminal(flags.output.as_deref()),
         },
         output: flags.output,
         only_boards,

@@ -7,9 +7,9 @@ use globset::{Glob, GlobMatcher};
 
 use super::compare_flags::{CompareFlags, ReportFlags};
 use super::exit::Finish;
-use super::flags::RunFlags;
+use super::flags::{RunFlags, format_by_extension};
 use super::summary::describe_verdicts;
-use super::{formats, terminal};
+use super::terminal;
 use crate::app::commands::grade;
 use crate::app::commands::grade::{Format, RosterFile};
 use crate::app::grading::course::{Filled, Owner};
@@ -96,7 +96,7 @@ fn credit(text: &str) -> Result<f64, &'static str> {
 pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     let format = match flags.to {
         Some(format) => format,
-        None => match formats::by_extension(flags.output.as_deref())? {
+        None => match format_by_extension(flags.output.as_deref())? {
             OutputKind::Tsv => Format::Tsv,
             OutputKind::Jsonl => Format::Jsonl,
             OutputKind::Json => Format::Json,

@@ -5,7 +5,6 @@ mod choices;
 mod compare_flags;
 mod exit;
 mod flags;
-mod formats;
 mod generate;
 mod grade;
 mod help;
@@ -26,6 +25,7 @@ use clap::{ArgMatches, Args, ColorChoice, Command, FromArgMatches};
 pub use exit::ExitingAllocator;
 use flags::RunFlags;
 use protocol::{Protocol, respelled};
+pub use values::parse_bytes;
 
 const AFTER_HELP: &str = "\
 Example:
@@ -93,6 +93,8 @@ fn command(help: Help) -> Command {
 
 /// Runs the command line. The first of the `arguments` is the program's name.
 pub fn main(arguments: Vec<OsString>) -> ExitCode {
+    #[cfg(unix)]
+    crate::app::io::cleanup::include_hidden_files();
     let protocol = Protocol::named_in(&arguments);
     exit::prepare_for_exhaustion(protocol);
     let error = match command(Help::Short).try_get_matches_from(respelled(arguments)) {

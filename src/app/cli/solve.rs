@@ -9,8 +9,11 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 
 use super::exit::Finish;
-use super::flags::{ApproximateFlags, BoardFlags, InputFlags, NotationFlag, RunFlags, SearchFlags};
-use super::{formats, summary, terminal};
+use super::flags::{
+    ApproximateFlags, BoardFlags, InputFlags, NotationFlag, RunFlags, SearchFlags,
+    format_by_extension, goes_to_terminal,
+};
+use super::{summary, terminal};
 use crate::app::commands::solve;
 use crate::app::commands::solve::Shard;
 use crate::app::io::input_files;
@@ -149,7 +152,7 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result<Finish> {
     let kind = match flags.to {
         Some(kind) => kind,
-        None => formats::by_extension(flags.output.as_deref())?,
+        None => format_by_extension(flags.output.as_deref())?,
     };
     ensure!(
         !(flags.line_buffered && kind == OutputKind::Json),
@@ -179,7 +182,7 @@ pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result
             keep_going: flags.keep_going,
             approximate,
             verbatim: flags.input.verbatim,
-            is_for_terminal: formats::is_terminal(flags.output.as_deref()),
+            is_for_terminal: goes_to_terminal(flags.output.as_deref()),
         },
         inputs,
         board_arguments,

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::app::diagnostic::{Diagnostic, display_name};
-use crate::app::io::screen;
-use crate::app::io::screen::Overlay;
+use crate::app::io::{Overlay, set_overlay, write_to_terminal};
 use crate::app::pipeline::Console;
 use crate::puzzle::engine::Event;
 use crate::puzzle::store::Store;
@@ -40,7 +39,7 @@ fn is_dumb() -> bool {
 /// Writes a line to standard error at once, so that messages from parallel runs do not mix. A
 /// closed standard error is no error.
 pub fn say(message: impl Display) {
-    let _ = screen::write(&mut io::stderr(), format!("{message}\n").as_bytes());
+    let _ = write_to_terminal(&mut io::stderr(), format!("{message}\n").as_bytes());
 }
 
 /// The console of the command.
@@ -179,7 +178,7 @@ impl Progress {
     fn start() -> Option<Arc<Progress>> {
         let progress = Arc::new(Progress::default());
         let weak = Arc::downgrade(&progress);
-        screen::set_overlay(weak.clone());
+        set_overlay(weak.clone());
         let draw = move || {
             loop {
                 std::thread::sleep(TICK);

@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use encoding_rs::Encoding;
 
-use crate::api::parse_bytes;
-
 /// Reads a time in seconds, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     match text.parse().map(Duration::try_from_secs_f64) {
@@ -14,9 +12,22 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-/// Reads an amount of memory.
+/// Reads the value of --memory.
 pub fn bytes(text: &str) -> Result<u64, &'static str> {
     parse_bytes(text).ok_or("give a size such as 512M or 4G")
+}
+
+/// Reads an amount of memory, such as `512M` or `4GiB`, for the command and the Python package.
+/// Units are powers of 1024, in either case.
+pub fn parse_bytes(text: &str) -> Option<u64> {
+    let upper = text.to_ascii_uppercase();
+    let sized = upper.trim_end_matches('B').trim_end_matches('I');
+    let number = sized.trim_end_matches(['K', 'M', 'G', 'T']);
+    let power = ["", "K", "M", "G", "T"].iter().position(|unit| *unit == &sized[number.len()..]);
+    match (number.trim().parse::<f64>(), power) {
+        (Ok(number @ 0.0..), Some(power)) => Some((number * 1024f64.powi(power as i32)) as u64),
+        _ => None,
+    }
 }
 
 /// Reads the byte between fields. A tab may be given as `\t` or `tab`.
@@ -72,6 +83,23 @@ fn label_for_python(name: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn memory_has_an_optional_unit_of_powers_of_1024() {
+        for (text, bytes) in [
+            ("0", 0),
+            ("100b", 100),
+            ("1.5k", 1536),
+            ("512 M", 1 << 29),
+            ("4GiB", 1 << 32),
+            ("2TB", 1 << 41),
+        ] {
+            assert_eq!(parse_bytes(text), Some(bytes), "{text}");
+        }
+        for text in ["", "G", "-1M", "4KK", "4P", "nan"] {
+            assert_eq!(parse_bytes(text), None, "{text}");
+        }
+    }
 
     #[test]
     fn an_encoding_may_have_its_name_in_python() {

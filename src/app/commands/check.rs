@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::error::RunError;
+use super::error::CommandError;
 use crate::app::diagnostic::{Diagnostic, Message};
 use crate::app::grading::answers::{
     AnswerColumns, AnswerFile, AnswerFileError, AnswerOptions, BoardsSummary,
@@ -121,7 +121,7 @@ fn check_is_not_replaced(input: &Path, settings: &Settings) -> Result<(), Diagno
     let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
     match settings.output.as_deref().and_then(real) {
         Some(output) if real(input).as_ref() == Some(&output) => {
-            Err(Diagnostic::at_path(input, RunError::WouldReplaceInput))
+            Err(Diagnostic::at_path(input, CommandError::WouldReplaceInput))
         }
         _ => Ok(()),
     }
@@ -179,7 +179,7 @@ fn own_answers(boards: &BoardsFile, notes: &mut Vec<Diagnostic>) -> Result<OwnAn
         }
         Err(cause) => cause,
     };
-    Err(Diagnostic::in_file(input.name(), RunError::NoAnswersBesideBoards(cause)))
+    Err(Diagnostic::in_file(input.name(), CommandError::NoAnswersBesideBoards(cause)))
 }
 
 /// Fails if a column is to be kept from answers that have no table of their own. The boards' rows
@@ -231,7 +231,7 @@ impl<'a> Check<'a> {
         boards_have_goals: bool,
     ) -> Result<Summary, Diagnostic> {
         match read.and_then(|()| self.comparison.finish(self.context.solver)) {
-            Err(error) if !matches!(error.what.get(), Some(RunError::FirstFailure)) => {
+            Err(error) if !matches!(error.what.get(), Some(CommandError::FirstFailure)) => {
                 return Err(error);
             }
             _ => {}
@@ -335,7 +335,7 @@ impl Findings for Report<'_> {
             self.rows.add(&finding, &finding.ruling.message());
         }
         if self.settings.fail_fast && !finding.ruling.is_ok() {
-            return Err(Diagnostic::general(RunError::FirstFailure));
+            return Err(Diagnostic::general(CommandError::FirstFailure));
         }
         if self.rows.table.bytes.len() > FLUSH_AT { self.flush() } else { Ok(()) }
     }

@@ -7,16 +7,12 @@ use crate::app::grading::answers::AnswerFileError;
 use crate::app::grading::course::RosterCause;
 use crate::app::grading::judging::Explanation;
 use crate::app::io::FileCause;
-use crate::app::read::GoalError;
 use crate::syntax::cells::CellsError;
 use crate::verdict::{Reason, Ruling};
 
 /// Why a command cannot go on. Each `String` is a file's name or an excerpt of the user's text.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum RunError {
-    #[error(transparent)]
-    Goal(#[from] GoalError),
-
+pub enum CommandError {
     #[error("the columns {found} differ from {expected} in {first_file}")]
     ColumnsDiffer { found: String, expected: String, first_file: String },
     #[error("resuming needs a regular file as the output")]
@@ -77,39 +73,41 @@ pub enum ResumeRefusal {
     PartialOutputDamaged,
 }
 
-impl Message for RunError {
+impl Message for CommandError {
     fn message(&self) -> String {
         match self {
-            RunError::ColumnsDiffer { .. } => format!("{self}; --to plain takes any columns"),
-            RunError::ResumeNeedsOutputFile => "--resume needs -o with a regular file".into(),
-            RunError::ResumeNeedsInputFile => "--resume needs a file that it can read again".into(),
-            RunError::ResumeOfArgument => "--resume needs the boards in a file".into(),
-            RunError::NeitherFileNorBoard { file, cause } => {
+            CommandError::ColumnsDiffer { .. } => format!("{self}; --to plain takes any columns"),
+            CommandError::ResumeNeedsOutputFile => "--resume needs -o with a regular file".into(),
+            CommandError::ResumeNeedsInputFile => {
+                "--resume needs a file that it can read again".into()
+            }
+            CommandError::ResumeOfArgument => "--resume needs the boards in a file".into(),
+            CommandError::NeitherFileNorBoard { file, cause } => {
                 format!("{file}; nor is it a board: {}", cause.message())
             }
-            RunError::CannotResume { refusal, partial_file } => {
+            CommandError::CannotResume { refusal, partial_file } => {
                 format!("{}; to start over, remove it and {partial_file}", refusal.message())
             }
 
-            RunError::NoAnswersBesideBoards(cause) => {
+            CommandError::NoAnswersBesideBoards(cause) => {
                 format!("{}, or give a file of answers", cause.message())
             }
-            RunError::WrongKey { ruling, explanation, .. } => {
+            CommandError::WrongKey { ruling, explanation, .. } => {
                 let wrong = format!("{self} ({}: {})", ruling.verdict, ruling.message());
                 match explanation {
                     Some(explanation) => format!("{wrong}; {}", explanation.message()),
                     None => wrong,
                 }
             }
-            RunError::Roster(cause) => format!(
+            CommandError::Roster(cause) => format!(
                 "{cause}; --roster takes a course site's file, and --grade-column a column of it"
             ),
-            RunError::CannotJudge { .. } => format!("{self}; raise --time-limit"),
+            CommandError::CannotJudge { .. } => format!("{self}; raise --time-limit"),
 
-            RunError::StaleCase => format!("{self}; remove the old cases first"),
-            RunError::NotABoard { cause, text } => format!("{}: {text}", cause.message()),
-            RunError::NotAPath(text) => format!("--path is not a path: {text}"),
-            RunError::MalformedPath { reason, text } => {
+            CommandError::StaleCase => format!("{self}; remove the old cases first"),
+            CommandError::NotABoard { cause, text } => format!("{}: {text}", cause.message()),
+            CommandError::NotAPath(text) => format!("--path is not a path: {text}"),
+            CommandError::MalformedPath { reason, text } => {
                 format!("--path has {}: {text}", reason.message())
             }
             _ => self.to_string(),

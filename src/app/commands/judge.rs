@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::error::RunError;
+use super::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{AnswerFile, BoardsSummary};
 use crate::app::grading::asking;
@@ -47,7 +47,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Decision, Diagn
     let mut boards = BoardsFile::open(&settings.input, options)?;
     let questions = asking::collect(context, &mut boards, options, false)?;
     if questions.is_empty() {
-        return Err(Diagnostic::at_path(&settings.input, RunError::NoBoards));
+        return Err(Diagnostic::at_path(&settings.input, CommandError::NoBoards));
     }
     let expected = BoardsSummary {
         boards: Some(questions.len() as u64),
@@ -80,7 +80,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Decision, Diagn
             Ok(Decision::Rejected { row, verdict: ruling.verdict })
         }
         FirstFailures { unknown_row: Some(row), .. } => {
-            Err(Diagnostic::general(RunError::CannotJudge { row }))
+            Err(Diagnostic::general(CommandError::CannotJudge { row }))
         }
         _ => Ok(Decision::Accepted { answers: judge.questions.len() as u64 }),
     }
@@ -126,7 +126,7 @@ impl<'a> Judge<'a> {
         let explanation = comparison.explain(&HintSearches::new(self.solver), boards_have_goals);
         Err(Diagnostic::at_path(
             path,
-            RunError::WrongKey { row, ruling: ruling.into(), explanation },
+            CommandError::WrongKey { row, ruling: ruling.into(), explanation },
         ))
     }
 }

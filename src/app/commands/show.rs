@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::error::RunError;
+use super::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::pipeline::{Context, Remark};
 use crate::app::read::ReadOptions;
@@ -46,7 +46,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<ShownPath, Diag
     let written = settings.board.as_bytes();
     let board = parse_board(written, read.size.or(read.goal_shape()), read.blank.as_deref())
         .map_err(|cause| {
-            Diagnostic::general(RunError::NotABoard { cause, text: text::excerpt(written) })
+            Diagnostic::general(CommandError::NotABoard { cause, text: text::excerpt(written) })
         })?;
     let goal = read.goal_for(board.shape()).map_err(Diagnostic::general)?;
     context.start_threads()?;
@@ -80,7 +80,7 @@ fn given_path(
     let answer =
         TextReader::new(&syntax, vec![board.shape()]).answer(path.as_bytes(), CellKind::Paths);
     if answer.paths().is_empty() && answer.boards.is_empty() {
-        return Err(Diagnostic::general(RunError::NotAPath(text)));
+        return Err(Diagnostic::general(CommandError::NotAPath(text)));
     }
     // Drawing a path should not wait for a long search.
     let truth = context.solver.count_briefly(&board, &goal, Duration::from_secs(1))?;
@@ -88,7 +88,7 @@ fn given_path(
     let case = Case::new(board, goal, truth);
     match rules.judge(&case, &answer) {
         Ruling { verdict: Verdict::Malformed, reason: Some(reason), .. } => {
-            Err(Diagnostic::general(RunError::MalformedPath { reason: reason.into(), text }))
+            Err(Diagnostic::general(CommandError::MalformedPath { reason: reason.into(), text }))
         }
         ruling => {
             let moves = rules.legal_moves(&case, &answer).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! `tilebatch tables`: the cache of large tables.
 
-use super::error::RunError;
+use super::error::CommandError;
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::app::io::create_folder;
 use crate::app::pipeline::Context;
@@ -39,7 +39,7 @@ pub fn build(
     };
     // Solving can do without the cache, but this command has no other purpose.
     match keys.iter().find(|key| !store.has(key)) {
-        Some(key) => Err(Diagnostic::at_path(&store.path(key), RunError::TableNotSaved)),
+        Some(key) => Err(Diagnostic::at_path(&store.path(key), CommandError::TableNotSaved)),
         None => Ok(true),
     }
 }

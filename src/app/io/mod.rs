@@ -7,7 +7,6 @@ pub mod cleanup;
 mod decode;
 mod error;
 mod output;
-pub mod screen;
 mod source;
 mod spool;
 mod tree;
@@ -17,7 +16,10 @@ pub use self::{
     buffer::{Block, ReadBuffer},
     decode::looks_binary,
     error::{BinaryKind, FileCause},
-    output::{Output, create_folder, is_compressed, replaceable_file},
+    output::{
+        Output, Overlay, create_folder, is_compressed, replaceable_file, set_overlay,
+        write_to_terminal,
+    },
     source::{Source, SourceOptions, is_standard_stream, open_raw},
     spool::Spool,
     tree::{LinkScope, Tree, TreeFile, input_files, natural_order},

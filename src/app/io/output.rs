@@ -1,14 +1,14 @@
 //! Where results go: standard output, a device, or a file that is replaced atomically. A file is
-//! compressed if its extension says so.
+//! compressed if its extension says so, and a terminal is shared with any display of progress.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, Weak};
 
 use rayon::prelude::*;
 
 use super::error::FileCause;
-use super::screen;
 use super::source::{is_standard_stream, unbuffered, widen_pipe};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::puzzle::atomic_file::{AtomicFile, close};
@@ -70,7 +70,7 @@ impl Output {
         }
         let written = match &mut self.compressor {
             Some(compressor) => compressor.write(bytes, file),
-            None if self.is_terminal => screen::write(file, bytes),
+            None if self.is_terminal => write_to_terminal(file, bytes),
             None => file.write_all(bytes),
         };
         written.map_err(|error| Diagnostic::in_file(&self.name, error))
@@ -119,8 +119,6 @@ fn is_same_regular_file(_stream: &File, _input: &Path) -> bool {
 
 impl Target {
     fn open(path: &Path) -> io::Result<Target> {
-        #[cfg(unix)]
-        super::cleanup::include_hidden_files();
         match replaceable_file(path)? {
             Some(file) => AtomicFile::create(&file).map(Target::Atomic),
             None if path == "/dev/stdout" => unbuffered(io::stdout()).map(Target::Stream),
@@ -238,6 +236,33 @@ impl Codec {
             }
         }
     }
+}
+
+/// Something that is drawn below the text on a terminal, such as a display of progress.
+pub trait Overlay: Send + Sync {
+    /// Gets off the screen while `write` runs. Unless the text `ends_line`, the overlay stays off.
+    fn make_way(&self, ends_line: bool, write: &mut dyn FnMut());
+}
+
+/// The overlay of the one screen that a process has, whichever of its streams lead there.
+static OVERLAY: Mutex<Option<Weak<dyn Overlay>>> = Mutex::new(None);
+
+/// Has all later text for a terminal share the screen with `overlay`.
+pub fn set_overlay(overlay: Weak<dyn Overlay>) {
+    *OVERLAY.lock().unwrap_or_else(PoisonError::into_inner) = Some(overlay);
+}
+
+/// Writes text to a stream that is a terminal, with any overlay out of its way.
+pub fn write_to_terminal(terminal: &mut impl Write, text: &[u8]) -> io::Result<()> {
+    let overlay = OVERLAY.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let Some(overlay) = overlay.and_then(|overlay| overlay.upgrade()) else {
+        return terminal.write_all(text);
+    };
+    let mut result = Ok(());
+    if let Some(&last) = text.last() {
+        overlay.make_way(last == b'\n', &mut || result = terminal.write_all(text));
+    }
+    result
 }
 
 #[cfg(test)]

@@ -198,7 +198,7 @@ impl<'a, H: RowHandler> SolvingJob<'a, H> {
             worker.goal = row.goal.clone();
             worker.transform = GoalTransform::new(&row.goal);
         }
-        match self.context.solver.effort_for(&row.board, &row.goal, &worker.transform) {
+        match self.context.solver.cost_estimate_for(&row.board, &row.goal, &worker.transform) {
             CostEstimate::Unbounded if row.board.cells().len() > self.needs.most_cells_searched => {
                 CostEstimate::Lookup
             }

@@ -18,5 +18,5 @@ mod whole_json;
 pub use error::{RowCause, RowError, cause_in_sheet};
 pub use input::{Input, MAX_UNFINISHED};
 pub use layout::{BoardColumns, Layout};
-pub use options::{GoalError, GoalOption, HeaderChoice, InputKind, ReadOptions};
+pub use options::{GoalOption, HeaderChoice, InputKind, ReadOptions};
 pub use reader::{Row, RowReader};

@@ -14,8 +14,17 @@ pub const ANSWER_WORDS: &[&str] = &[
     "moves", "expected", "answer", "depth", "optimal", "distance", "steps", "cost", "length",
     "path", "solution",
 ];
-/// The words in the name of a column or key that holds ids.
+
+// The three lists for ids differ on purpose, since a match costs more in some places than in others.
+
+/// The words in the name of a column or key that holds ids. A match is one sign among several.
 pub const ID_WORDS: &[&str] = &["id", "index", "name", "label"];
+/// The words of a JSON key whose numbers from 0 or 1 upwards are no board. A match rules the member
+/// out, so `name` and `label`, which may hold a board, are not among them.
+pub const COUNTER_WORDS: &[&str] = &["id", "ids", "index"];
+/// The names of a column that tells which board an answer is for. Only a whole name matches, since
+/// `no`, `case` and `key` are common as words.
+pub const KEY_NAMES: &[&str] = &["id", "case", "name", "no", "index", "key"];
 
 /// Text with more words than this is a sentence and not a name.
 const MAX_NAME_WORDS: usize = 3;

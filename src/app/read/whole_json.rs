@@ -10,7 +10,7 @@
 
 use super::detect::below_comments;
 use super::error::LayoutError;
-use super::names::{BOARD_WORDS, GOAL_WORDS};
+use super::names::{BOARD_WORDS, COUNTER_WORDS, GOAL_WORDS};
 use super::options::{InputKind, ReadOptions};
 use super::records::{
     Cursor, Ending, Member, Members, SyntaxError, is_object, nested_value, value_len,
@@ -134,8 +134,6 @@ const JUDGED_ELEMENTS: usize = 8;
 const MAX_BOARD_LEN: usize = 64 << 10;
 /// A value that is named as a board needs this many cells to be a damaged one.
 const MIN_DAMAGED_BOARD_CELLS: usize = 4;
-/// The words of a key whose numbers from 0 or 1 upwards are no board. A `name` or `label` may be.
-const COUNTER_WORDS: &[&str] = &["id", "ids", "index"];
 
 /// True if an object that is cut short ends inside a list that may have a value for each row.
 fn ends_inside_list(start: &[u8], options: &ReadOptions) -> bool {

@@ -2,7 +2,7 @@
 
 use super::format::OutputKind;
 use super::rows::{Cell, RowWriter, WriteError};
-use crate::puzzle::board::{Board, MAX_CELLS, Notation};
+use crate::puzzle::board::{Board, Notation, manhattan};
 use crate::puzzle::engine::{Detail, EffortLevel, Outcome, Status};
 
 /// A column that is written beside the moves on request.
@@ -136,9 +136,7 @@ impl<'a> ResultWriter<'a> {
                 }
                 (Column::Extra(Extra::Nodes), _) => Cell::Number(outcome.nodes.into()),
                 (Column::Extra(Extra::File), _) => Cell::Text(self.file.as_bytes()),
-                (Column::Extra(Extra::Manhattan), _) => {
-                    Cell::Number(manhattan(board, goal) as i128)
-                }
+                (Column::Extra(Extra::Manhattan), _) => Cell::Number(manhattan(board, goal).into()),
                 (Column::Extra(Extra::Misplaced), _) => {
                     Cell::Number(misplaced(board, goal) as i128)
                 }
@@ -220,21 +218,6 @@ impl Column {
             Column::Error => "error",
         }
     }
-}
-
-/// Sums the tiles' distances from their goal cells. The blank does not count.
-fn manhattan(board: &Board, goal: &Board) -> usize {
-    let mut homes = [0; MAX_CELLS];
-    for (cell, &tile) in goal.cells().iter().enumerate() {
-        homes[usize::from(tile)] = cell as u8;
-    }
-    let mut sum = 0;
-    for (cell, &tile) in board.cells().iter().enumerate() {
-        if tile != 0 {
-            sum += board.shape().distance(cell, homes[usize::from(tile)].into());
-        }
-    }
-    sum
 }
 
 /// Counts the tiles that are not on their goal cells. The blank does not count.

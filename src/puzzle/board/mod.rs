@@ -7,7 +7,9 @@ mod shape;
 mod tiles;
 mod transform;
 
-pub use checks::{BoardError, TileError, check_tiles, parse_pair};
+#[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "for the command"))]
+pub use checks::parse_pair;
+pub use checks::{BoardError, TileError, check_tiles};
 pub use distance::manhattan;
 pub use goal::{Goal, is_solvable};
 pub use shape::{MAX_CELLS, MAX_SIDE, Move, Notation, Shape};

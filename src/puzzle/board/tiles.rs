@@ -154,7 +154,7 @@ impl fmt::Debug for Board {
 pub enum CellOrder {
     #[default]
     Rows,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
     Columns,
 }
 

@@ -10,14 +10,22 @@ mod ida;
 mod memory_limits;
 mod nodes;
 mod optimal_paths;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
 mod options;
 mod outcome;
 mod shallow;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
 mod solver;
 mod table_cache;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
 pub mod threads;
 
 pub use approximate::{EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS};
-pub use options::{CancelToken, Engine, Event, SolverOptions};
+pub use options::{CancelToken, SolverOptions};
 pub use outcome::{Detail, Outcome, SolveError, Status};
-pub use solver::{CostEstimate, Solver};
+pub use solver::Solver;
+#[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "for the command"))]
+pub use {
+    options::{Engine, Event},
+    solver::CostEstimate,
+};

@@ -168,7 +168,7 @@ impl Solver {
     }
 
     /// Estimates what the next board with this goal is likely to cost.
-    pub(crate) fn effort(&self, transform: &GoalTransform) -> CostEstimate {
+    pub(crate) fn cost_estimate(&self, transform: &GoalTransform) -> CostEstimate {
         if transform.shape.is_line() || self.built_table(transform).is_some() {
             CostEstimate::Lookup
         } else if transform.shape.cells() <= MAX_SERIAL_CELLS {
@@ -179,17 +179,17 @@ impl Solver {
     }
 
     /// Estimates what this board is likely to cost. `transform` must be that of `goal`.
-    pub(crate) fn effort_for(
+    pub(crate) fn cost_estimate_for(
         &self,
         board: &Board,
         goal: &Board,
         transform: &GoalTransform,
     ) -> CostEstimate {
-        match self.effort(transform) {
+        match self.cost_estimate(transform) {
             CostEstimate::Unbounded if self.starts_shallow(board.shape()) => {
                 CostEstimate::of_search(board, goal)
             }
-            effort => effort,
+            cost => cost,
         }
     }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::settings::{CaseLayout, Cases, Settings};
-use crate::app::commands::error::RunError;
+use crate::app::commands::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::io::{Output, Spool, create_folder};
 use crate::app::pipeline::Context;
@@ -159,7 +159,7 @@ fn prepare_folders(cases: &Cases, count: u64) -> Result<(), Diagnostic> {
             if let Some(number) = input_number(&path)
                 && !((1..=count).contains(&number) && path == input_path(number))
             {
-                return Err(Diagnostic::at_path(&path, RunError::StaleCase));
+                return Err(Diagnostic::at_path(&path, CommandError::StaleCase));
             }
         }
     }

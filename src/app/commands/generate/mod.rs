@@ -155,7 +155,7 @@ impl RowMaker<'_> {
     /// Returns the rows for the next part: fewer for slower boards, so that all threads get some.
     fn rows_in_a_part(&self) -> u64 {
         let solves = !self.settings.only_boards;
-        match self.context.solver.effort(&self.transform) {
+        match self.context.solver.cost_estimate(&self.transform) {
             CostEstimate::Microseconds if solves => SHORT_SEARCHES_IN_A_PART,
             CostEstimate::Unbounded if solves || self.settings.request.depths.is_some() => 1,
             _ => LOOKUPS_IN_A_PART,

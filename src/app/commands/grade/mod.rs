@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 pub use settings::{Format, RosterFile, Settings};
 
-use super::error::RunError;
+use super::error::CommandError;
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::app::grading::asking::{BoardFiles, BoardSet};
 use crate::app::grading::course::{Filled, Mark, Roster};
@@ -38,7 +38,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
     let outputs = Outputs::new(settings, &files.paths);
     let submissions = submissions::list(settings, &outputs)?;
     if settings.format.is_for_one_submission() && submissions.len() != 1 {
-        return Err(Diagnostic::general(RunError::NeedsOneSubmission(submissions.len())));
+        return Err(Diagnostic::general(CommandError::NeedsOneSubmission(submissions.len())));
     }
     let report_stems = submissions.iter().map(|submission| submission.report_stem.as_str());
     outputs.check_apart_from(report_stems, submissions.iter().flat_map(Submission::files))?;
@@ -78,7 +78,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
     // Gradescope has its results in any case, but a whole class's folder is the caller's mistake.
     match &class[..] {
         [only] if settings.format == Format::Gradescope && only.is_many_submissions() => {
-            Err(Diagnostic::general(RunError::NeedsOneSubmission(only.unpaired_files)))
+            Err(Diagnostic::general(CommandError::NeedsOneSubmission(only.unpaired_files)))
         }
         _ => Ok(summary),
     }
@@ -87,7 +87,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
 fn read_roster(RosterFile { path, grade_column }: &RosterFile) -> Result<Roster, Diagnostic> {
     let bytes = std::fs::read(path).map_err(|error| Diagnostic::at_path(path, error))?;
     Roster::parse(bytes, grade_column).map_err(|error| {
-        Diagnostic::at_line(&display_name(path), error.line, RunError::Roster(error.cause))
+        Diagnostic::at_line(&display_name(path), error.line, CommandError::Roster(error.cause))
     })
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 
-use crate::app::commands::error::RunError;
+use crate::app::commands::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::asking::CompareOptions;
 use crate::app::grading::report::{Scale, Visibility};
@@ -144,7 +144,7 @@ impl<'a> Outputs<'a> {
         let mut inputs: HashSet<PathBuf> = files.flat_map(Path::canonicalize).collect();
         inputs.extend(arguments.flat_map(Path::canonicalize));
         match existing.iter().find(|(real, _)| inputs.contains(real) || self.given.contains(real)) {
-            Some((_, path)) => Err(Diagnostic::at_path(path, RunError::WouldReplaceInput)),
+            Some((_, path)) => Err(Diagnostic::at_path(path, CommandError::WouldReplaceInput)),
             None => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::settings::{Format, Outputs, Settings};
-use crate::app::commands::error::RunError;
+use crate::app::commands::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::asking::is_picked;
 use crate::app::grading::course;
@@ -103,7 +103,7 @@ fn add_argument(
         submissions.extend(files.into_iter().map(one_file));
     }
     if submissions.len() == before {
-        return Err(Diagnostic::at_path(argument, RunError::NoSubmissions));
+        return Err(Diagnostic::at_path(argument, CommandError::NoSubmissions));
     }
     Ok(())
 }

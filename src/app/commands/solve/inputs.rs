@@ -7,7 +7,7 @@ use std::io::{self, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::app::commands::error::RunError;
+use crate::app::commands::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::io::{FileCause, Source, is_standard_stream, open_raw};
 use crate::app::pipeline::ALL_ROWS;
@@ -180,7 +180,7 @@ pub fn is_board(argument: &Path, options: &ReadOptions) -> Result<bool, Diagnost
         Ok(()) => Ok(true),
         Err(cause) if resembles_board(text) => {
             let file = Box::new(FileCause::from(missing));
-            Err(Diagnostic::at_path(argument, RunError::NeitherFileNorBoard { file, cause }))
+            Err(Diagnostic::at_path(argument, CommandError::NeitherFileNorBoard { file, cause }))
         }
         Err(_) => Ok(false),
     }

@@ -11,7 +11,7 @@ pub use inputs::{Shard, is_board, unquoted_board};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use crate::app::commands::error::RunError;
+use crate::app::commands::error::CommandError;
 use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::grading::judging::goal_hint;
 use crate::app::io::Output;
@@ -188,7 +188,7 @@ impl Destination {
         let mut total = Tally::default();
         let target = if let Some(flags) = &settings.resume {
             if !settings.board_arguments.is_empty() {
-                return Err(Diagnostic::general(RunError::ResumeOfArgument));
+                return Err(Diagnostic::general(CommandError::ResumeOfArgument));
             }
             let resumable = Resumable::open(settings.output.as_deref(), &settings.inputs, flags)?;
             writes_header &= resumable.reached().is_none();
@@ -324,7 +324,7 @@ impl Header {
                 return Ok(header);
             }
             Some(first) if first.names != names && !input.is_empty() => {
-                let cause = RunError::ColumnsDiffer {
+                let cause = CommandError::ColumnsDiffer {
                     found: text::excerpt(&names.join(&b',')),
                     expected: text::excerpt(&first.names.join(&b',')),
                     first_file: first.file.clone(),

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
-use crate::app::commands::error::{ResumeRefusal, RunError};
+use crate::app::commands::error::{CommandError, ResumeRefusal};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::app::io::{Output, is_compressed, is_standard_stream, replaceable_file};
 use crate::app::pipeline::Tally;
@@ -85,7 +85,7 @@ impl Resumable {
         options.read(true).write(true).create(true).truncate(false);
         let mut partial = options.open(&paths.partial).map_err(about(&paths.partial))?;
         if let Err(fs::TryLockError::WouldBlock) = partial.try_lock() {
-            return Err(Diagnostic::at_path(&paths.output, RunError::OutputIsBusy));
+            return Err(Diagnostic::at_path(&paths.output, CommandError::OutputIsBusy));
         }
         let checkpoint = load_checkpoint(&paths, fresh)?;
         let written = checkpoint.output;
@@ -206,18 +206,18 @@ impl Paths {
                 target,
             });
         }
-        Err(Diagnostic::general(RunError::ResumeNeedsOutputFile))
+        Err(Diagnostic::general(CommandError::ResumeNeedsOutputFile))
     }
 
     fn refuse(&self, refusal: ResumeRefusal) -> Diagnostic {
         let partial_file = display_name(&self.partial);
-        Diagnostic::at_path(&self.checkpoint, RunError::CannotResume { refusal, partial_file })
+        Diagnostic::at_path(&self.checkpoint, CommandError::CannotResume { refusal, partial_file })
     }
 }
 
 fn digest_input(path: &Path) -> Result<Digest, Diagnostic> {
     if is_standard_stream(path) || !path.metadata().map_err(about(path))?.is_file() {
-        return Err(Diagnostic::at_path(path, RunError::ResumeNeedsInputFile));
+        return Err(Diagnostic::at_path(path, CommandError::ResumeNeedsInputFile));
     }
     File::open(path).and_then(Digest::of).map_err(about(path))
 }

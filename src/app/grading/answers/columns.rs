@@ -7,6 +7,7 @@ use super::options::AnswerOptions;
 use super::submitted::SubmittedAnswer;
 use crate::app::read::Layout;
 use crate::app::read::detect::{ANSWER_WORDS, select_columns};
+use crate::app::read::names::KEY_NAMES;
 use crate::app::read::records::{FieldKind, Fields};
 use crate::puzzle::board::Notation;
 use crate::syntax::answer::{Answer, Claim, Flaw};
@@ -19,7 +20,6 @@ const PATH_NAMES: &[&str] = &["path", "solution", "actions"];
 const REPLY_NAMES: &[&str] = &["response", "prediction", "completion"];
 /// A column with one of these names is checked if its cells read as answers.
 const OUTPUT_NAMES: &[&str] = &["output", "actual"];
-const ID_NAMES: &[&str] = &["id", "case", "name", "no", "index", "key"];
 /// A message names at most this many columns.
 const MOST_NAMED: usize = 6;
 
@@ -40,7 +40,7 @@ pub struct AnswerColumns {
 
 /// The columns with the names of ids.
 pub fn id_columns(names: &[Vec<u8>]) -> Vec<usize> {
-    (0..names.len()).filter(|&column| is_one_of(&names[column], ID_NAMES)).collect()
+    (0..names.len()).filter(|&column| is_one_of(&names[column], KEY_NAMES)).collect()
 }
 
 /// Whether a header's field could name a column of answers.

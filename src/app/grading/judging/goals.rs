@@ -8,7 +8,7 @@ use crate::app::diagnostic::Message;
 use crate::app::read::detect::ANSWER_WORDS;
 use crate::app::read::records::Fields;
 use crate::app::read::{Input, Layout, ReadOptions, RowReader};
-use crate::puzzle::board::{Board, Goal, GoalTransform, is_solvable};
+use crate::puzzle::board::{Board, Goal, is_solvable, manhattan};
 use crate::puzzle::engine::{Solver, Status};
 use crate::syntax::answer::{Answer, Claim};
 use crate::syntax::grammar::{AnswerSyntax, CellKind, TextReader};
@@ -285,8 +285,7 @@ fn fit(
         return Fit::RightByParity.if_right(rules.may_pass(&case, answer));
     }
     // A search on a large board may take long, so first see whether the answer is possible at all.
-    let bound = GoalTransform::new(&case.goal).problem(board).manhattan();
-    case.truth = Status::Limit { bound: bound as u32 };
+    case.truth = Status::Limit { bound: manhattan(board, &case.goal) };
     match (Rules { accept_longer: true, ..*rules }).judge(&case, answer).verdict {
         Verdict::Unknown if board.cells().len() > QUICK_CELLS && has_many_rows => {
             return Fit::RightByParity;

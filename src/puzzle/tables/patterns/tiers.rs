@@ -38,6 +38,7 @@ pub enum Tier {
 impl Tier {
     pub const ALL: [Tier; 3] = [Tier::Small, Tier::Medium, Tier::Large];
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
     pub fn name(self) -> &'static str {
         match self {
             Tier::Small => "small",
