@@ -1,5 +1,6 @@
 //! Answers from a program.
 
+use std::os::unix::process::CommandExt;
 use std::time::Duration;
 
 use crate::check::{BOARDS, verdicts};
@@ -103,6 +104,14 @@ fn an_interruption_leaves_nothing_behind() {
     let mut command = folder.command(
         "check boards -j 2 --run-limit 0 --run 'sleep 600 & echo $! >> children; wait; cat {}'",
     );
+    // A shell starts its background jobs with SIGINT ignored, and the command would leave it so.
+    // SAFETY: `signal` is safe to call between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
     let mut run = command.env("TMPDIR", folder.path("tmp")).spawn().unwrap();
     assert!(eventually(
         || folder.path("children").exists() && folder.read("children").lines().count() == 2
