@@ -32,8 +32,11 @@ def expect_nothing_off_screen(tab: Tab) -> None:
 
 
 def expect_no_errors_or_requests(tab: Tab, graded: GradedClass) -> None:
-    for event in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"):
+    for event in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled"):
         expect(tab.seen(event), [])
+    # Chromium notes this if a check's click takes the focus before the page has been drawn.
+    harmless = "Autofocus processing was blocked because a document already has a focused element."
+    expect([log for log in tab.seen("Log.entryAdded") if log["entry"]["text"] != harmless], [])
     requests = [event["request"]["url"] for event in tab.seen("Network.requestWillBeSent")]
     expect(len(requests), 1)
     expect(requests[0], graded.page.as_uri())
