@@ -19,6 +19,9 @@ pub fn run(bench: &Bench, dataset: &Dataset) {
     if bench.wants("`check`, a file of paths") {
         paths(bench, dataset);
     }
+    if bench.wants("`check`, a `board,path` table") {
+        path_table(bench, dataset);
+    }
     if bench.wants("`check --key`") {
         keys(bench, dataset);
     }
@@ -36,11 +39,25 @@ pub fn run(bench: &Bench, dataset: &Dataset) {
     }
 }
 
-fn paths(bench: &Bench, dataset: &Dataset) {
-    let path = |board: &str| match dataset.oracle.moves(board) {
+fn path_of(board: &str, dataset: &Dataset) -> String {
+    match dataset.oracle.moves(board) {
         -1 => "unsolvable".to_owned(),
         _ => dataset.oracle.path(board),
-    };
+    }
+}
+
+fn path_table(bench: &Bench, dataset: &Dataset) {
+    let row = |board: &str| format!("{},{}", spaced(board), path_of(board, dataset));
+    let table = Text { header: "board,path\n", spell: &row, ..LINES };
+    dataset.write(&bench.path("in"), &LINES, PATH_ROWS);
+    dataset.write(&bench.path("paths"), &table, PATH_ROWS);
+    let cpu = |words| bench.run([bench.tilebatch(2, words)], "out").cpu;
+    let times = bench.sampler.race(ROUNDS, || cpu("check paths"), || cpu("solve in"));
+    report("`check`, a `board,path` table, CPU time", "`solve`", times, Target::AtMost(12.0));
+}
+
+fn paths(bench: &Bench, dataset: &Dataset) {
+    let path = |board: &str| path_of(board, dataset);
     dataset.write(&bench.path("in"), &LINES, PATH_ROWS);
     dataset.write(&bench.path("paths"), &Text { spell: &path, ..LINES }, PATH_ROWS);
     let cpu = |words| bench.run([bench.tilebatch(2, words)], "out").cpu;

@@ -9,6 +9,7 @@ use crate::puzzle::board::{Board, Goal};
 use crate::puzzle::engine::{Detail, MAX_ALWAYS_OPTIMAL_CELLS, Solver};
 use crate::syntax::answer::Answer;
 use crate::syntax::grammar::{AnswerSyntax, CellKind, TextReader};
+use crate::verdict::disagreement;
 use crate::verdict::{BoundSearch, Case, Rules, UnprovenLength, Verdict};
 
 /// What [`Solver::check`] found.
@@ -73,7 +74,9 @@ impl Solver {
         let case = self.case_for(board, goal, &answer)?;
         let (ruling, truth) = (Rules::default().judge(&case, &answer), case.truth);
         let gap = ruling.gap(truth).and_then(|gap| gap.try_into().ok());
-        let detail = ruling.reason.map(|reason| reason.to_string()).unwrap_or_default();
+        let reason = ruling.reason.as_ref().map(|reason| reason.to_string());
+        let both = disagreement(&case, &answer).filter(|_| !ruling.is_ok());
+        let detail = reason.into_iter().chain(both).collect::<Vec<_>>().join("; ");
         Ok(Checked { verdict: ruling.verdict, optimum: Count::of(truth), gap, detail })
     }
 

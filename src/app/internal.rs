@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use crate::app::commands::solve::{Settings, SolveOutput};
 use crate::app::diagnostic::Diagnostic;
+use crate::app::diagnostic::Message;
 use crate::app::grading::answers::{AnswerFile, AnswerOptions, BoardsSummary, KeyColumns};
 use crate::app::grading::judging::{
     Answers, Comparison, Finding, Findings, HintSearches, Question, QuestionList, goal_hint,
@@ -28,6 +29,7 @@ use crate::puzzle::kernels::Cpu;
 use crate::syntax::answer::Claim;
 use crate::syntax::cells::parse_board;
 use crate::syntax::grammar::AnswerSyntax;
+use crate::verdict::Verdict;
 use crate::verdict::{Case, Rules};
 
 struct Silent;
@@ -179,15 +181,23 @@ fn settings_for(mut flags: usize) -> Settings {
 const BOARDS: [(&str, i32); 4] =
     [("123456078", 2), ("213456780", -1), ("123456780", 0), ("123450786", 1)];
 
-/// Counts the boards that get a verdict, and panics if an answer passes that states another length.
-struct JudgedBoards(usize);
+/// What a file of answers has earned.
+#[derive(Debug, Default)]
+pub struct Judged {
+    /// The verdict on each board, and then on each answer that has none.
+    pub verdicts: Vec<Verdict>,
+    /// Each of those answers as it is written.
+    pub written: Vec<Vec<u8>>,
+    /// The notes on how the file was read.
+    pub notes: Vec<String>,
+}
 
-impl Findings for JudgedBoards {
-    fn add(
-        &mut self,
-        Finding { question, submitted, ruling, .. }: Finding<'_>,
-    ) -> Result<(), Diagnostic> {
-        self.0 += usize::from(question.is_some());
+impl Findings for Judged {
+    /// Panics if an answer passes that states another length.
+    fn add(&mut self, finding: Finding<'_>) -> Result<(), Diagnostic> {
+        let Finding { question, submitted, ruling, .. } = finding;
+        self.verdicts.push(ruling.verdict);
+        self.written.push(submitted.written.clone());
         let Some(question) = question.filter(|_| ruling.is_ok()) else { return Ok(()) };
         let answer = &submitted.answer;
         assert!(!answer.is_absent() && answer.flaw.is_none());
@@ -209,46 +219,65 @@ impl Findings for JudgedBoards {
     }
 }
 
-/// Reads `input` as the answers to some boards, and judges them. Panics if a wrong claim passes,
-/// or if a board gets no verdict or two. `flags` picks among the options.
+/// Judges `input` as the answers to some fixed boards. `flags` picks those and the options.
 pub fn check_answers(input: &[u8], flags: u8) {
+    judge_answers(&BOARDS[..=usize::from(flags >> 6)], input, flags);
+}
+
+/// Judges `input` as the answers to these 3x3 boards, each given with its optimal count. Panics if a
+/// wrong claim passes, or if a board gets no verdict or two. `flags` picks among the options.
+pub fn judge_answers(boards: &[(&str, i32)], input: &[u8], flags: u8) -> Judged {
     static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::new);
     let is_set = |bit: u8| flags >> bit & 1 == 1;
     let notation = [Notation::Blank, Notation::Tile, Notation::Number, Notation::Blank]
         [usize::from(flags & 3)];
-    let syntax = AnswerSyntax { notation, strict: is_set(2), ..AnswerSyntax::default() };
-    let mut options = AnswerOptions { syntax, ..AnswerOptions::default() };
-    if is_set(3) && is_set(4) {
-        options.key = Some(KeyColumns { of_boards: "1".to_owned(), of_answers: "1".to_owned() });
-    } else if is_set(3) && is_set(5) {
-        options.column = Some("2".to_owned());
+    let mut options = AnswerOptions::default();
+    options.syntax =
+        AnswerSyntax { notation, strict: is_set(2), allow_runs: is_set(5), ..options.syntax };
+    let pattern = |text| regex::bytes::Regex::new(text).expect("it is an expression");
+    match (is_set(3), is_set(4), is_set(5)) {
+        (true, true, _) => {
+            options.key = Some(KeyColumns { of_boards: "1".into(), of_answers: "1".into() })
+        }
+        (true, false, true) => options.column = Some("2".to_owned()),
+        (true, false, false) => {
+            options.extract = Some(pattern(r"(?:(?P<id>\w+):)?(?P<count>\d*) ?(?P<path>\w*)"))
+        }
+        (false, true, false) => options.ignore.push(pattern("^#")),
+        (false, true, true) => {
+            (options.wordings, options.syntax.keeps_wordings) = (Some(Default::default()), true)
+        }
+        (false, false, _) => {}
     }
     let mut questions = QuestionList::default();
-    for (index, (board, moves)) in BOARDS.into_iter().enumerate().take(1 + usize::from(flags >> 6))
-    {
+    for (index, &(board, moves)) in boards.iter().enumerate() {
         let [board, goal] = [board, "123456780"]
             .map(|text| parse_board(text.as_bytes(), None, None).expect("it is a board"));
         let truth = u32::try_from(moves).map_or(Status::Unsolvable, Status::Solved);
-        let keys = index.to_string().into_bytes();
+        let keys = format!("T{index}").into_bytes();
         questions.push(&Question {
             case: Case::new(board, goal, truth),
             keys,
             ..Question::placeholder()
         });
     }
-    let expected = BoardsSummary {
+    let summary = BoardsSummary {
         shapes: questions.boards.shapes(),
         boards: Some(questions.len() as u64),
+        has_several: questions.len() > 1,
         id_names: vec![b"id".to_vec()],
         most_bytes: Some(4 << 20),
         ..BoardsSummary::default()
     };
-    let Ok(source) = Source::from_bytes("answers", input.to_vec()) else { return };
-    let answers = Answers::of(AnswerFile::open(source, &options, &expected));
+    let source = Source::from_bytes("answers", input.to_vec());
+    let answers =
+        Answers::of(source.and_then(|source| AnswerFile::open(source, &options, &summary)));
     let rules = Rules { notation, ..Rules::default() };
-    let mut comparison = Comparison::new(answers, rules, flags & 3 == 3, JudgedBoards(0));
+    let mut comparison = Comparison::new(answers, rules, flags & 3 == 3, Judged::default());
     comparison.take(&mut questions.questions()).expect("a list is read without errors");
     comparison.finish(&SOLVER).expect("no board needs a search");
-    assert_eq!(comparison.findings.0, questions.len());
+    assert_eq!(comparison.score.boards, boards.len() as u64);
     comparison.explain(&HintSearches::new(&SOLVER), true);
+    let notes = comparison.answers.file().into_iter().flat_map(|file| &file.notes);
+    Judged { notes: notes.map(Message::message).collect(), ..comparison.findings }
 }

@@ -2,6 +2,7 @@
 
 use crate::puzzle::board::Move;
 
+/// A result that an answer states in a number or in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
     Moves(u64),
@@ -16,6 +17,8 @@ pub struct Steps {
     /// At most one of the two has anything in it.
     pub directions: Vec<Move>,
     pub tiles: Vec<u16>,
+    /// The line on which it starts.
+    pub line: u32,
 }
 
 impl Steps {
@@ -24,11 +27,27 @@ impl Steps {
     }
 }
 
+/// Boards that an answer shows one after another, which may be a run or an echo of the question.
+#[derive(Clone, Debug, Default)]
+pub struct ShownBoards {
+    /// The cells of each. What has a board's shape and is none has no cells.
+    pub boards: Vec<Box<[u8]>>,
+    /// True if one of the first two is introduced as the goal.
+    pub introduces_goal: bool,
+    /// The line of the first.
+    pub line: u32,
+}
+
 /// Why an answer cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Flaw {
     #[error("this is neither a count, a path nor \"unsolvable\"")]
     NotAnAnswer,
+    /// A caption has a value such as `None`, which is right only beside "unsolvable".
+    #[error("this is neither a count, a path nor \"unsolvable\"")]
+    NoValue,
+    #[error("a piece of this path is no move")]
+    BrokenPath,
     #[error("a column of answers is empty here")]
     EmptyCell,
     /// The program that should have given it ran out of time, as these words say.
@@ -46,27 +65,39 @@ pub enum Flaw {
 #[derive(Clone, Debug, Default)]
 pub struct Answer {
     pub claims: Vec<Claim>,
+    /// The line of each claim.
+    claim_lines: Vec<u32>,
     /// The first `path_count` are the answer's. The others keep their buffers for the next answer.
     paths: Vec<Steps>,
     path_count: usize,
-    /// The cells of each board that it shows, which may be a run or a mere echo of the question.
-    pub boards: Vec<Box<[u8]>>,
-    /// One of its first two boards is introduced as the goal.
-    pub introduces_goal: bool,
-    /// Its counts come from a dataset and its paths from a model, so they need not agree in length.
-    pub counts_stand_apart: bool,
+    pub shown: Vec<ShownBoards>,
     pub flaw: Option<Flaw>,
+    /// The line on which it starts, from 1, or 0 if it has none.
+    pub line: u32,
+    /// True if a flag says that the board has a solution.
+    pub says_solvable: bool,
+    /// True if its counts come from a dataset and its paths from a model, so that they need not
+    /// agree in length.
+    pub counts_stand_apart: bool,
+    /// True if it rests on text that a strict reader would refuse.
+    pub is_inferred: bool,
+    /// True if it is the path of no moves only because it says nothing.
+    pub is_implied: bool,
 }
 
 impl Answer {
     #[inline]
     pub fn clear(&mut self) {
         self.claims.clear();
+        self.claim_lines.clear();
         self.path_count = 0;
-        self.boards.clear();
-        self.introduces_goal = false;
-        self.counts_stand_apart = false;
+        self.shown.clear();
         self.flaw = None;
+        self.line = 0;
+        self.says_solvable = false;
+        self.counts_stand_apart = false;
+        self.is_inferred = false;
+        self.is_implied = false;
     }
 
     #[inline]
@@ -87,6 +118,7 @@ impl Answer {
         let path = &mut self.paths[self.path_count];
         path.directions.clear();
         path.tiles.clear();
+        path.line = self.line;
         self.path_count += 1;
         path
     }
@@ -96,34 +128,85 @@ impl Answer {
         self.path_count -= 1;
     }
 
+    /// Adds the path of no moves that an empty text stands for.
+    pub fn imply_empty_path(&mut self) {
+        self.is_implied = self.is_absent();
+        self.add_path();
+    }
+
+    /// Says that all of the answer stands on this line.
+    #[inline]
+    pub fn set_line(&mut self, line: u32) {
+        self.line = line;
+        self.claim_lines.clear();
+        self.shown.iter_mut().for_each(|shown| shown.line = line);
+        self.paths_mut().iter_mut().for_each(|path| path.line = line);
+    }
+
+    /// Returns the line of the claim at `index`.
+    pub fn line_of_claim(&self, index: usize) -> u32 {
+        self.claim_lines.get(index).copied().unwrap_or(self.line)
+    }
+
     /// Adds all that another answer states.
+    #[inline]
     pub fn merge(&mut self, other: &Answer) {
+        self.is_implied = other.is_implied && (self.is_implied || self.is_absent());
+        if self.line == 0 {
+            self.line = other.line;
+        }
+        self.claim_lines.resize(self.claims.len(), self.line);
+        self.claim_lines.extend((0..other.claims.len()).map(|index| other.line_of_claim(index)));
         self.claims.extend(&other.claims);
         for path in other.paths() {
-            self.add_path().clone_from(path);
+            let own = self.add_path();
+            own.directions.extend(&path.directions);
+            own.tiles.extend(&path.tiles);
+            own.line = path.line;
         }
-        self.boards.extend_from_slice(&other.boards);
-        self.introduces_goal |= other.introduces_goal;
-        self.counts_stand_apart |= other.counts_stand_apart;
-        if self.flaw.is_none() {
+        self.shown.extend_from_slice(&other.shown);
+        if other.flaw.is_some() && matches!(self.flaw, None | Some(Flaw::NoValue)) {
             self.flaw.clone_from(&other.flaw);
+        }
+        self.says_solvable |= other.says_solvable;
+        self.counts_stand_apart |= other.counts_stand_apart;
+        self.is_inferred |= other.is_inferred;
+    }
+
+    /// Drops the flaw of a `Path: None` that only repeats the word that there is no solution.
+    pub fn excuse_missing_value(&mut self) {
+        if self.flaw == Some(Flaw::NoValue) && self.says_unsolvable() {
+            self.flaw = None;
         }
     }
 
-    /// Whether it states nothing, not even something unreadable.
+    /// True if it states nothing, not even something unreadable.
     #[inline]
     pub fn is_absent(&self) -> bool {
         self.claims.is_empty()
             && self.path_count == 0
-            && self.boards.is_empty()
+            && self.shown.is_empty()
             && self.flaw.is_none()
+            && !self.says_solvable
+    }
+
+    /// True if it states a count or a move, or says "unsolvable". A lone board may be a mere echo.
+    pub fn has_claim(&self) -> bool {
+        !self.claims.is_empty()
+            || (self.path_count > 0 && !self.is_implied && self.flaw.is_none())
+            || self.shown.iter().any(|shown| shown.boards.len() > 1)
+    }
+
+    /// True if it shows more boards than a start and a goal.
+    pub fn shows_run(&self) -> bool {
+        self.shown.iter().any(|shown| shown.boards.len() > 2)
     }
 
     pub fn says_unsolvable(&self) -> bool {
         self.claims.iter().any(|claim| !matches!(claim, Claim::Moves(_)))
     }
 
-    /// The first count that it states, or else the length of its first path.
+    /// Returns the first count that it states, or else the length of its first path.
     pub fn claim(&self) -> Option<Claim> {
         match (self.claims.first(), self.paths().first()) {
             (Some(&claim), _) => Some(claim),

@@ -29,7 +29,7 @@ impl UnprovenLength {
     /// `Unknown`.
     pub fn of(answer: &Answer, ruling: &Ruling) -> UnprovenLength {
         let mut length = ruling.moves.unwrap_or(0) as usize;
-        let has_path = !answer.paths().is_empty() || answer.boards.len() > 2;
+        let has_path = !answer.paths().is_empty() || answer.shows_run();
         if has_path && (answer.claims.is_empty() || !answer.counts_stand_apart) {
             // The path itself shows that its length is enough, which saves the largest iteration.
             return UnprovenLength { length, ceiling: length.saturating_sub(2) };

@@ -9,6 +9,6 @@ mod score;
 
 pub use bound_search::{BoundSearch, UnprovenLength};
 pub use replay::Replay;
-pub use rules::{Case, Rules};
+pub use rules::{Case, Rules, disagreement};
 pub use ruling::{Reason, Ruling};
 pub use score::{Score, Verdict};

@@ -1,6 +1,7 @@
 //! Follows an answer move by move, whether it is a path or a run of boards.
 
 use crate::puzzle::board::{Board, Move, Notation};
+use crate::syntax::answer::ShownBoards;
 use crate::syntax::answer::{Answer, Steps};
 use crate::syntax::grammar::{are_one_move_apart, move_between};
 
@@ -91,45 +92,47 @@ pub struct Run {
     pub jumps: bool,
 }
 
-/// Returns the run that an answer's boards make, or `None` if they only echo the question beside
-/// another claim.
-pub fn run_of(answer: &Answer, start: &Board, goal: &Board) -> Option<Run> {
-    if answer.boards.is_empty() {
-        return None;
-    }
+/// Returns the run that some of an answer's boards make, or `None` if they only echo the question
+/// beside another claim.
+pub fn run_of(answer: &Answer, shown: &ShownBoards, start: &Board, goal: &Board) -> Option<Run> {
     let shape = start.shape();
     let (start, goal) = (start.cells(), goal.cells());
-    let all: Vec<&[u8]> = answer.boards.iter().map(|board| &**board).collect();
+    let all: Vec<&[u8]> = shown.boards.iter().map(|board| &**board).collect();
     let is_one_move = are_one_move_apart(shape, start, goal);
     let mut boards = &all[..];
 
     let is_question = |pair: &[&[u8]]| pair == [start, goal] || pair == [goal, start];
     // One move from the goal, the start and then the goal may just as well begin a longer run.
-    let echo_is_plain = !is_one_move || answer.introduces_goal;
+    let echo_is_plain = !is_one_move || shown.introduces_goal;
     if boards.len() > 2 && is_question(&boards[..2]) && echo_is_plain {
         boards = &boards[2..];
     }
-    if !is_one_move
-        && boards.len() > 2
-        && is_question(&boards[boards.len() - 2..])
-        && boards[boards.len() - 3] == goal
+    if let [run @ .., last, _, _] = boards
+        && !is_one_move
+        && *last == goal
+        && is_question(&boards[run.len() + 1..])
     {
-        boards = &boards[..boards.len() - 2];
+        boards = &boards[..=run.len()];
     }
-    while matches!(boards, [first, second, ..] if first == second && (*first == start || *first == goal))
+    let len = boards.len();
+    // Each end of a run may be echoed once. A board that comes more often is standing still.
+    if matches!(boards, [first, second, ..] if first == second && (*first == start || *first == goal))
     {
         boards = &boards[1..];
     }
-    while matches!(boards, [.., before, last] if before == last && *last == goal) {
+    if matches!(boards, [.., before, last] if before == last && *last == goal && *last != start) {
         boards = &boards[..boards.len() - 1];
     }
 
+    if boards.len() == 1 && len > 2 {
+        boards = &all[all.len() - 2..];
+    }
     let mut boards = boards.to_vec();
-    if boards[0] == goal && boards[boards.len() - 1] != goal {
+    if *boards.first()? == goal && boards[boards.len() - 1] != goal {
         boards.reverse();
     }
-    let only_echoes =
-        boards.len() <= 2 && boards.iter().all(|&board| board == start || board == goal);
+    let only_echoes = matches!(boards[..], [only] if only == start || only == goal)
+        || (boards.len() == 2 && is_question(&boards) && start != goal);
     let is_whole_run = boards[boards.len() - 1] == goal && (is_one_move || start == goal);
     let has_other_claims = !answer.claims.is_empty() || !answer.paths().is_empty();
     if only_echoes && has_other_claims && !(is_whole_run && answer.paths().is_empty()) {
@@ -172,7 +175,7 @@ mod tests {
                 (Notation::Tile, opposite, Vec::new(), illegal),
                 (Notation::Number, Vec::new(), tiles, None),
             ] {
-                let (steps, mut end) = (Steps { directions, tiles }, start.clone());
+                let (steps, mut end) = (Steps { directions, tiles, line: 1 }, start.clone());
                 let replay = Replay::on(&mut end, &steps, notation, |_| {});
                 assert_eq!((replay.len, replay.illegal, &end), (len, illegal, &expected));
                 assert_eq!(Replay::legal_moves(&start, &steps, notation), path[..len]);
@@ -184,7 +187,7 @@ mod tests {
     fn a_tile_must_be_beside_the_blank() {
         // Tile 3 follows the blank in memory but is in the next row, and 257 is 1 as a byte.
         for tile in [3, 4, 0, 6, 257] {
-            let steps = Steps { directions: Vec::new(), tiles: vec![1, tile] };
+            let steps = Steps { directions: Vec::new(), tiles: vec![1, tile], line: 1 };
             let replay = Replay::on(&mut board("2 0 1/3 4 5"), &steps, Notation::Number, |_| {});
             assert_eq!(
                 (replay.len, replay.illegal),
@@ -199,9 +202,10 @@ mod tests {
             ["1 2 3/0 4 5", "1 2 3/4 0 5", "1 2 3/4 5 0", "0 2 3/1 4 5"].map(board);
         let run = |boards: &[&Board], claims: &[Claim]| {
             let mut answer = Answer::default();
-            answer.boards.extend(boards.iter().map(|board| Box::from(board.cells())));
+            let boards = boards.iter().map(|board| Box::from(board.cells())).collect();
+            let shown = ShownBoards { boards, ..ShownBoards::default() };
             answer.claims.extend(claims);
-            run_of(&answer, &start, &goal).map(|run| (run.moves, run.jumps))
+            run_of(&answer, &shown, &start, &goal).map(|run| (run.moves, run.jumps))
         };
         for boards in [
             &[&start, &middle, &goal][..],

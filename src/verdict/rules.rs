@@ -2,12 +2,15 @@
 
 use std::cmp::Ordering;
 
+use super::replay::Run;
 use super::replay::{IllegalStep, Replay, run_of};
 use super::ruling::{Reason, Ruling};
 use super::score::Verdict;
 use crate::puzzle::board::{Board, Move, Notation};
 use crate::puzzle::engine::Status;
+use crate::syntax::answer::Flaw;
 use crate::syntax::answer::{Answer, Claim, Steps};
+use crate::syntax::text::counted;
 
 /// A board, its goal, and what is known of the optimum.
 #[derive(Clone, Debug)]
@@ -54,9 +57,9 @@ impl Rules {
         for path in answer.paths().iter().filter(|path| !(says_unsolvable && path.len() == 0)) {
             worst.add(self.judge_path(case, answer, path, self.notation));
         }
-        if let Some(run) = run_of(answer, &case.board, &case.goal) {
+        for (run, line) in runs(case, answer) {
             let step = run.moves.len() + 1;
-            let path = Steps { directions: run.moves, tiles: Vec::new() };
+            let path = Steps { directions: run.moves, tiles: Vec::new(), line };
             worst.add(match run.jumps {
                 true => Reason::Illegal { step, cause: IllegalStep::Jumps }.into(),
                 false => self.judge_path(case, answer, &path, Notation::Blank),
@@ -68,8 +71,12 @@ impl Rules {
                 worst.add(judge_claim(case, claim));
             }
         }
+        if answer.says_solvable && case.truth == Status::Unsolvable {
+            worst.add(Reason::IsUnsolvable.into());
+        }
         let needs_moves = !matches!(case.truth, Status::Unsolvable | Status::Solved(0));
         match worst.ruling {
+            None if answer.says_solvable => Reason::Unreadable(Flaw::NotAnAnswer).into(),
             None => Reason::NoAnswer.into(),
             Some(ruling) if ruling.is_ok() && self.require_path && needs_moves && !has_path => {
                 Ruling { moves: ruling.moves, ..Reason::PathRequired.into() }
@@ -87,7 +94,7 @@ impl Rules {
     pub fn legal_moves(&self, case: &Case, answer: &Answer) -> Option<Vec<Move>> {
         match answer.paths().first() {
             Some(path) => Some(Replay::legal_moves(&case.board, path, self.notation)),
-            None => Some(run_of(answer, &case.board, &case.goal)?.moves),
+            None => Some(runs(case, answer).next()?.0.moves),
         }
     }
 
@@ -182,6 +189,36 @@ fn judge_claim(case: &Case, claim: Claim) -> Ruling {
         },
     };
     Ruling { moves: Some(moves), ..ruling }
+}
+
+/// Returns the runs that an answer shows, each with its first line.
+#[inline]
+fn runs<'a>(case: &'a Case, answer: &'a Answer) -> impl Iterator<Item = (Run, u32)> + 'a {
+    let run = |shown| run_of(answer, shown, &case.board, &case.goal);
+    answer.shown.iter().filter_map(move |shown| Some((run(shown)?, shown.line)))
+}
+
+/// Returns words that give two claims of an answer with their lines, if it has two that disagree.
+pub fn disagreement(case: &Case, answer: &Answer) -> Option<String> {
+    if answer.counts_stand_apart || answer.flaw.is_some() {
+        return None;
+    }
+    let counts = answer.claims.iter().enumerate().map(|(index, claim)| match claim {
+        Claim::Moves(moves) => (answer.line_of_claim(index), "says", Some(*moves)),
+        _ => (answer.line_of_claim(index), "says", None),
+    });
+    let paths = answer.paths().iter().filter(|path| path.len() > 0 || !answer.says_unsolvable());
+    let paths = paths.map(|path| (path.line, "has a path of", Some(path.len() as u64)));
+    let runs = runs(case, answer).filter(|(run, _)| !run.jumps && !run.moves.is_empty());
+    let runs = runs.map(|(run, line)| (line, "starts a run of", Some(run.moves.len() as u64)));
+    let mut claims: Vec<_> = counts.chain(paths).chain(runs).collect();
+    claims.sort_by_key(|&(line, ..)| line);
+    let other = claims.iter().find(|claim| claim.2 != claims[0].2)?;
+    let [first, other] = [claims[0], *other].map(|(line, verb, moves)| match moves {
+        Some(moves) => format!("line {line} {verb} {}", counted(moves, "move")),
+        None => format!("line {line} {verb} unsolvable"),
+    });
+    Some(format!("{first}, and {other}"))
 }
 
 #[cfg(test)]

@@ -91,6 +91,10 @@ pub struct Score {
     pub boards: u64,
     /// The answers that belong to no board.
     pub surplus: u64,
+    /// How many right answers rest on text that a strict reader would refuse.
+    pub inferred: u64,
+    /// True if some free text could not be read, or has two claims that disagree.
+    pub has_unclear_text: bool,
     counts: [u64; Verdict::ALL.len()],
 }
 
@@ -108,6 +112,8 @@ impl Score {
     pub fn absorb(&mut self, other: &Score) {
         self.boards += other.boards;
         self.surplus += other.surplus;
+        self.inferred += other.inferred;
+        self.has_unclear_text |= other.has_unclear_text;
         for (count, other) in self.counts.iter_mut().zip(other.counts) {
             *count += other;
         }

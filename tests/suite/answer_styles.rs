@@ -112,3 +112,71 @@ fn a_lost_row_costs_its_own_copy_of_a_board() {
     let run = check(boards, "board,moves\n123450786,1\n213456780,-1\n123456078,2\n", "--all");
     assert_eq!(verdicts(&run), ["missing", "ok", "ok", "ok"]);
 }
+
+#[test]
+fn a_path_is_read_to_its_end() {
+    let spoiled = [
+        "['Right', None, 'Right']",
+        "Path: right, right, oops",
+        "right -> ? -> right",
+        "Path: R R X",
+        "Moves: 2\nPath: [R, 7, R]",
+    ];
+    assert_verdict(EASY, &spoiled, "malformed");
+    let framed = ["[None, 'Right', 'Right']", "start -> right -> right -> goal", "→ →"];
+    assert_verdict(EASY, &framed, "ok");
+}
+
+#[test]
+fn more_boards_than_an_echo_are_a_run() {
+    let goals = "1 2 3\n4 5 6\n7 8 0\n\n".repeat(3);
+    assert_verdict(EASY, &[&format!("Moves: 2\n{goals}")], "illegal");
+    let broken = "123\n456\n078\n\n123\n456\n778\n\n123\n456\n780\n\nMoves: 2";
+    assert_verdict(EASY, &[broken], "illegal");
+}
+
+#[test]
+fn only_a_plain_statement_is_a_claim() {
+    let unplain = [
+        "Gave up at depth 2",
+        "Search aborted after 2 steps",
+        "If I am right it takes 2 moves",
+        "It does not take 2 moves",
+        "TODO: 2 moves",
+        "At least 2 moves",
+    ];
+    assert_verdict(EASY, &unplain, "malformed");
+    assert_verdict(EASY, &["Solved in 1,002 moves", "expected 2, got 4"], "wrong");
+    let unsolvable = ["It cannot be solved.", "Goal not reachable", "solvable = no"];
+    assert_verdict("213456780\n", &unsolvable, "ok");
+    assert_verdict("213456780\n", &["unsolvable: false", "Solvable: True"], "wrong");
+    assert_verdict("123456780\n", &["The puzzle is already solved!"], "ok");
+}
+
+#[test]
+fn a_submission_with_no_claim_earns_nothing() {
+    assert_eq!(
+        verdicts(&check(BOARDS, "\n\n\n\n", "--all")).iter().position(|it| it == "ok"),
+        None
+    );
+    check("123456780\n123456780\n", "\n\n", "").exits(0);
+}
+
+#[test]
+fn a_reply_is_its_last_marked_answer() {
+    let verdict = |reply: &str| {
+        let row = serde_json::json!({"board": "123456078", "model_reply": reply});
+        verdicts(&pipe("check --all", row.to_string())).remove(0)
+    };
+    for right in [
+        "<think>Maybe <answer>uu</answer>, 5 moves.</think>\nrr",
+        "Answer: uu\nWait.\n**Final answer:** right, right",
+        "That would take 4 moves.\n#### 2",
+        "I tried 5 moves.\n```\n- right\n- right\n```\nThe end:\n```\n1 2 3\n4 5 6\n7 8 0\n```",
+        "\\boxed{4} or rather \\boxed{2}",
+    ] {
+        assert_eq!(verdict(right), "ok", "{right}");
+    }
+    assert_eq!(verdict("<think>So <answer>rr</answer> and"), "malformed");
+    assert_eq!(verdict("<answer>rr</answer>\nAnswer: 4"), "wrong");
+}

@@ -1,5 +1,6 @@
 //! The command, tested from outside.
 
+mod answer_formats;
 mod answer_rules;
 mod answer_styles;
 mod approximate;

@@ -35,7 +35,7 @@ fn programs_that_are_right_wrong_slow_crashing_or_flooding() {
             "",
             ["ok", "wrong", "wrong", "wrong"],
         ),
-        ("true", "", ["missing", "missing", "ok", "missing"]),
+        ("true", "", ["missing", "missing", "missing", "missing"]),
         ("echo 2; sleep 600", "--run-limit 0.1", ["timeout"; 4]),
         ("exec >&- 2>&-; sleep 600", "--run-limit 0.1", ["timeout"; 4]),
         ("$T solve --to plain; exit 3", "", ["crashed"; 4]),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{Args, ValueEnum};
 
-use super::compare_flags::{CompareFlags, ReportFlags};
+use super::compare_flags::{CompareFlags, ReportFlags, say_reading_notes};
 use super::exit::Finish;
 use super::flags::{RunFlags, format_by_extension};
 use super::summary::describe_verdicts;
@@ -85,12 +85,15 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
         style,
         compare,
         all: flags.all,
-        fail_fast: flags.fail_fast,
+        fail_fast: flags.fail_fast && !flags.report.explain,
     };
     let summary =
         run.with_context(&flags.compare.search, |context| check::run(&settings, context))?;
 
     let score = &summary.score;
+    if flags.report.explain {
+        return Ok(Finish::AllWell);
+    }
     if !summary.was_cut_off {
         if !run.quiet {
             say_notes(&summary, settings.compare.any_notation);
@@ -118,6 +121,7 @@ fn say_notes(summary: &check::Summary, says_notation: bool) {
             "tilebatch: no answer could be read; --answer-column or --extract says where they are",
         );
     }
+    say_reading_notes(&summary.score);
     if says_notation {
         terminal::say(format_args!("tilebatch: {}", summary.notation.message()));
     }

@@ -1,19 +1,24 @@
 //! The flags of the commands that compare answers.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::flags::{BoardFlags, InputFlags, SearchFlags};
+use super::terminal;
 use super::values::seconds;
 use crate::app::grading::answers::{AnswerOptions, KeyColumns};
 use crate::app::grading::asking::CompareOptions;
 use crate::app::grading::program::Program;
+use crate::app::grading::report::ColumnSource;
 use crate::app::read::ReadOptions;
 use crate::puzzle::board::Notation;
 use crate::syntax::grammar::AnswerSyntax;
+use crate::syntax::text::counted;
 use crate::verdict::Rules;
+use crate::verdict::Score;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum ReadNotation {
@@ -32,6 +37,10 @@ enum ReadNotation {
 enum ReportColumn {
     /// The answer's length minus the optimum
     Gap,
+    /// The answer as it was understood: a path, a count or -1
+    Read,
+    /// The line on which the answer starts
+    Line,
 }
 
 /// The flags that `check`, `grade` and `judge` all have.
@@ -68,12 +77,24 @@ pub struct CompareFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Answers", about = None, long_about = None)]
 pub struct ReportFlags {
-    /// Each match, or its first group, is one answer; in a table, the last match in the answer's cell
+    /// Each match, or its first group, is one answer; groups named id, count, path and unsolvable mean those things
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
     extract: Option<Regex>,
     /// Only bare counts and paths are answers, and no line is skipped
     #[arg(long)]
     strict: bool,
+
+    /// With --strict, also take a run of boards, with its size lines and a count
+    #[arg(long, requires = "strict")]
+    allow_runs: bool,
+
+    /// Drop the lines of answers that match, before anything is read; may be repeated
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
+    ignore: Vec<Regex>,
+
+    /// Judge nothing, and show how each wording in the answers is read
+    #[arg(long)]
+    pub explain: bool,
     /// Get each board's answer from this shell command, which reads the board on standard input or from the file {}. It is not sandboxed
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["key", "answer_column"])]
     run: Option<String>,
@@ -109,7 +130,7 @@ impl CompareFlags {
                 unsolvable,
                 blank: read.blank.clone(),
                 order: read.order.unwrap_or_default(),
-                strict: false,
+                ..AnswerSyntax::default()
             },
             column: self.answer_column.clone(),
             key: self.key.clone(),
@@ -135,12 +156,40 @@ impl ReportFlags {
         options.answers.extract = self.extract.clone();
         options.answers.syntax.strict = self.strict;
         options.keep = self.keep.clone();
-        options.with_gap = self.with.contains(&ReportColumn::Gap);
+        options.answers.syntax.allow_runs = self.allow_runs;
+        options.answers.syntax.keeps_wordings = self.explain;
+        options.answers.wordings = self.explain.then(Arc::default);
+        options.answers.ignore = self.ignore.clone();
+        for column in &self.with {
+            let source = match column {
+                ReportColumn::Gap => ColumnSource::Gap,
+                ReportColumn::Read => ColumnSource::Read,
+                ReportColumn::Line => ColumnSource::Line,
+            };
+            options.with.extend((!options.with.contains(&source)).then_some(source));
+        }
         options.keep_going = self.keep_going;
         options.wants_statistics = self.summary;
         let limit = if self.run_limit.is_zero() { None } else { Some(self.run_limit) };
         options.program = self.run.clone().map(|command| Program { command, limit });
         Ok(options)
+    }
+}
+
+/// Says what the score shows about how the answers were read, and which flags help.
+pub fn say_reading_notes(score: &Score) {
+    if score.has_unclear_text {
+        terminal::say(
+            "tilebatch: some text is no answer, or has two claims that disagree; --explain shows how \
+             it is read, and --ignore or --extract says which text counts",
+        );
+    }
+    if score.inferred > 0 {
+        let verb = if score.inferred == 1 { "rests" } else { "rest" };
+        terminal::say(format_args!(
+            "tilebatch: {} {verb} on text that --strict would refuse; --explain shows how it is read",
+            counted(score.inferred, "ok answer")
+        ));
     }
 }
 

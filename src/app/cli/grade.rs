@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use globset::{Glob, GlobMatcher};
 
-use super::compare_flags::{CompareFlags, ReportFlags};
+use super::compare_flags::{CompareFlags, ReportFlags, say_reading_notes};
 use super::exit::Finish;
 use super::flags::{RunFlags, format_by_extension};
 use super::summary::describe_verdicts;
@@ -40,10 +40,10 @@ pub struct Flags {
     #[arg(long, value_enum, value_name = "FORMAT")]
     to: Option<Format>,
     /// Write each submission's report into this folder, and with --html its page too
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "explain")]
     details: Option<PathBuf>,
     /// Write one self-contained page with scores and replays
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "explain")]
     html: Option<PathBuf>,
     /// For Gradescope: the first N boards are samples, which students see
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -64,7 +64,7 @@ pub struct Flags {
     #[arg(long, value_name = "F", value_parser = credit, help_heading = "Class", conflicts_with = "accept_longer")]
     longer_credit: Option<f64>,
     /// Write a copy of this Canvas gradebook or Moodle worksheet, with the points filled in
-    #[arg(long, value_name = "FILE", help_heading = "Class", requires_all = ["grade_column", "submissions"], conflicts_with = "to")]
+    #[arg(long, value_name = "FILE", help_heading = "Class", requires_all = ["grade_column", "submissions"], conflicts_with_all = ["to", "explain"])]
     roster: Option<PathBuf>,
     /// The roster's column for the points
     #[arg(long, value_name = "NAME", help_heading = "Class", requires = "roster")]
@@ -128,7 +128,10 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     };
     let summary =
         run.with_context(&flags.compare.search, |context| grade::run(&settings, context))?;
-    if flags.report.summary {
+    if !run.quiet {
+        say_reading_notes(&summary.score);
+    }
+    if flags.report.summary && !flags.report.explain {
         terminal::say(describe_verdicts(&summary.score, &summary.statistics));
     }
     if let Some(filled) = &summary.roster {

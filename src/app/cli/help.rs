@@ -27,13 +27,13 @@ const ANSWER_COLUMNS: &[&str] = &["answer-column", "key"];
 fn hidden_flags(command: &str) -> Vec<&'static str> {
     let groups: &[&[&str]] = match command {
         "solve" => &[TUNING, LAYOUT, &["pairs", "unsolvable"]],
-        "check" => &[TUNING, LAYOUT, &["pairs", "unsolvable", "strict"]],
+        "check" => &[TUNING, LAYOUT, &["pairs", "unsolvable", "strict", "allow-runs"]],
         "grade" => &[
             TUNING,
             LAYOUT,
             BOARD_COLUMNS,
             ANSWER_COLUMNS,
-            &["unsolvable", "strict", "keep", "with", "keep-going"],
+            &["unsolvable", "strict", "allow-runs", "keep", "with", "keep-going"],
         ],
         "generate" => &[TUNING, &["verbatim"]],
         "judge" => &[

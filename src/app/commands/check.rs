@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::error::CommandError;
-use crate::app::diagnostic::{Diagnostic, Message};
+use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{
     AnswerColumns, AnswerFile, AnswerFileError, AnswerOptions, BoardsSummary,
 };
@@ -141,7 +141,7 @@ fn where_answers_stand(file: &AnswerFile<'_>, boards: &BoardsFile) -> AnswersAt 
     const LOOKED_AT: usize = 256;
     let is_of_counts =
         |bytes: &[u8]| bytes.iter().take(LOOKED_AT).all(|byte| b"-0123456789\r\n".contains(byte));
-    if boards.key_for(Some(file)).is_some() {
+    if boards.key_for(Some(file)).is_some() || file.has_ids() {
         AnswersAt::FileWithKeys
     } else if file.upcoming_lines().is_some_and(is_of_counts) {
         AnswersAt::FileOfCounts
@@ -170,11 +170,7 @@ fn own_answers(boards: &BoardsFile, notes: &mut Vec<Diagnostic>) -> Result<OwnAn
         }
         Ok(_) if layout.pairs => AnswerFileError::NoColumnBesidePairs,
         Ok(columns) => {
-            notes.extend(
-                columns
-                    .note(&layout.names, &taken)
-                    .map(|note| Diagnostic::in_file(input.name(), note)),
-            );
+            notes.extend(columns.note.clone().map(|note| Diagnostic::in_file(input.name(), note)));
             return Ok(OwnAnswers::Columns(columns));
         }
         Err(cause) => cause,
@@ -199,6 +195,7 @@ const SEARCH_AT: usize = 4096;
 /// A run of `check`, which takes the boards as they come and sees each to its verdict.
 struct Check<'a> {
     comparison: Comparison<'a, Report<'a>>,
+    answer_options: AnswerOptions,
     context: &'a Context<'a>,
 }
 
@@ -218,6 +215,7 @@ impl<'a> Check<'a> {
         let options = &report.settings.compare;
         Ok(Check {
             comparison: Comparison::new(answers, options.rules, options.any_notation, report),
+            answer_options: boards.answer_options.clone(),
             context,
         })
     }
@@ -236,7 +234,7 @@ impl<'a> Check<'a> {
             }
             _ => {}
         }
-        let Check { mut comparison, context } = self;
+        let Check { mut comparison, context, .. } = self;
         if let Some(file) = comparison.answers.file() {
             notes.extend(
                 file.notes.iter().map(|note| Diagnostic::in_file(file.name(), note.clone())),
@@ -267,6 +265,7 @@ impl QuestionSink for Check<'_> {
                 folder: None,
                 jobs: self.context.job_count(),
                 options: &settings.compare,
+                answer_options: &self.answer_options,
                 stops_at_failure: settings.fail_fast,
             };
             let answers = runs.answers(&list)?.into_iter().map(|timed| timed.submitted);
@@ -302,7 +301,9 @@ impl<'a> Report<'a> {
     }
 
     fn flush(&mut self) -> Result<(), Diagnostic> {
-        write_unless_closed(&mut self.output, &self.rows.table.bytes)?;
+        if self.wants_verdicts() {
+            write_unless_closed(&mut self.output, &self.rows.table.bytes)?;
+        }
         self.rows.table.bytes.clear();
         Ok(())
     }
@@ -310,7 +311,11 @@ impl<'a> Report<'a> {
     /// Writes the end of the report, and returns whether it was cut off.
     fn finish(&mut self) -> Result<bool, Diagnostic> {
         let rows = std::mem::replace(&mut self.rows, FindingsTable::new(self.settings.style, &[]));
-        write_unless_closed(&mut self.output, &rows.table.finish())?;
+        let end = match &self.settings.compare.answers.wordings {
+            Some(wordings) => wordings.report(self.settings.style),
+            None => rows.table.finish(),
+        };
+        write_unless_closed(&mut self.output, &end)?;
         let Some(output) = self.output.take() else { return Ok(true) };
         output.finish()?;
         Ok(false)
@@ -332,12 +337,16 @@ impl Findings for Report<'_> {
             self.statistics.add(&finding);
         }
         if self.output.is_some() && (self.settings.all || !finding.ruling.is_ok()) {
-            self.rows.add(&finding, &finding.ruling.message());
+            self.rows.add(&finding);
         }
         if self.settings.fail_fast && !finding.ruling.is_ok() {
             return Err(Diagnostic::general(CommandError::FirstFailure));
         }
         if self.rows.table.bytes.len() > FLUSH_AT { self.flush() } else { Ok(()) }
+    }
+
+    fn wants_verdicts(&self) -> bool {
+        self.settings.compare.answers.wordings.is_none()
     }
 
     fn wants_right_answers(&self) -> bool {

@@ -53,10 +53,10 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Decision, Diagn
         boards: Some(questions.len() as u64),
         most_bytes: Some(BYTES_TO_SPARE + BYTES_PER_BOARD * questions.len() as u64),
         most_entries: Some(2 * questions.len() + LINES_TO_SPARE),
-        no_bytes_is_a_path: questions.len() == 1
-            && questions.boards.get(0).is_some_and(|only| only.is_solved()),
+        has_several: questions.len() > 1,
         ..boards.summary(options)
     };
+    let options = &CompareOptions { answers: boards.answer_options.clone(), ..options.clone() };
     let mut judge = Judge { options, solver: context.solver, questions, expected };
     if let Some(key) = &settings.key {
         judge.check_key(key, boards.has_goals())?;

@@ -79,7 +79,7 @@ fn given_path(
     let syntax = AnswerSyntax { notation, ..AnswerSyntax::default() };
     let answer =
         TextReader::new(&syntax, vec![board.shape()]).answer(path.as_bytes(), CellKind::Paths);
-    if answer.paths().is_empty() && answer.boards.is_empty() {
+    if answer.paths().is_empty() && answer.shown.is_empty() {
         return Err(Diagnostic::general(CommandError::NotAPath(text)));
     }
     // Drawing a path should not wait for a long search.

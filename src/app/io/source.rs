@@ -9,6 +9,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::decode::{Compression, Decoded, Stream, detect_utf16};
 use super::error::{BinaryKind, FileCause};
+use super::spool::Spool;
 use super::workbook::{self, SheetChoice, SheetRows};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::syntax::text;
@@ -107,6 +108,16 @@ impl Source {
             stream: Box::new(io::Cursor::new(bytes)),
             compression: None,
         }
+    }
+
+    /// Reads the bytes that were set aside in a spool.
+    pub fn from_spool(name: &str, spool: Spool) -> io::Result<Source> {
+        let len = Some(spool.len());
+        Ok(Source {
+            len,
+            stream: Box::new(spool.into_reader()?),
+            ..Source::from_text(name, Vec::new())
+        })
     }
 
     /// Reads a stream as it would a pipe.

@@ -43,6 +43,12 @@ impl Spool {
         self.file.get_mut().read_exact(out)
     }
 
+    /// Returns a reader of all the bytes.
+    pub fn into_reader(mut self) -> io::Result<SpooledTempFile> {
+        self.file.rewind()?;
+        Ok(self.file.into_inner()?)
+    }
+
     /// Prepares to read or write `len` bytes at `offset`. A seek also flushes what was appended.
     fn seek_for(&mut self, offset: u64, len: usize) -> io::Result<()> {
         if len > 0 && std::mem::replace(&mut self.position, offset + len as u64) != offset {

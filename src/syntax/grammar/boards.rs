@@ -5,7 +5,9 @@ use std::ops::Range;
 use crate::puzzle::board::{Board, CellOrder, MAX_CELLS, Move, Shape};
 use crate::syntax::cells::Token;
 
-/// These part cells, and so does white space.
+/// The cells of what has the shape of a board, and is none.
+pub const BROKEN_BOARD: &[u8] = &[];
+/// The marks that part cells, as white space does.
 const GAPS: &[u8] = b",;|/[](){}'\">";
 /// The most cells that can be written with one character each.
 const MAX_RUN_TOGETHER: usize = 16;
@@ -20,12 +22,29 @@ struct CellWord {
 /// What a line shows of boards.
 #[derive(Default)]
 pub struct Shown {
-    /// The cells of the whole boards, each with its length.
+    /// The cells of the whole boards.
     pub boards: Vec<Box<[u8]>>,
     /// Where those stand in the line.
     pub ranges: Vec<Range<usize>>,
-    /// The cells of the line, if it may be a row of a grid.
+    /// True if the line has about as many cells as a board, and they make none.
+    pub is_near_board: bool,
+    /// True if the line is a number and then a board, or else a board with a cell too many.
+    pub is_numbered: bool,
+    /// The line's cells if they may be a row of a grid, and where they stand.
     pub row: Vec<u8>,
+    pub row_range: Range<usize>,
+    /// True if there are words beside that row.
+    pub row_has_words: bool,
+}
+
+impl Shown {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.boards.clear();
+        self.ranges.clear();
+        (self.is_near_board, self.is_numbered) = (false, false);
+        self.row.clear();
+    }
 }
 
 pub struct BoardFinder<'a> {
@@ -38,32 +57,93 @@ pub struct BoardFinder<'a> {
 
 impl BoardFinder<'_> {
     pub fn find(&self, line: &[u8], shown: &mut Shown) {
+        let range_of = |words: &[CellWord]| words[0].range.start..words[words.len() - 1].range.end;
         let stretches = self.stretches(line);
         for words in &stretches {
-            // The first word may be the step's number.
-            let boards =
-                self.whole_boards(line, words).or_else(|| self.whole_boards(line, &words[1..]));
-            if let Some(boards) = boards {
+            // The first word may be the step's number, and the last one a count.
+            let (all, but_last) = (&words[..], &words[..words.len() - 1]);
+            let is_short = |word: &CellWord| word.range.len() <= 3;
+            let tries = [
+                (all, all, true),
+                (&words[1..], all, is_short(&words[0])),
+                (but_last, but_last, is_short(&all[but_last.len()])),
+            ];
+            let mut tries = tries.into_iter().filter(|&(.., is_tried)| is_tried);
+            if let Some((boards, taken)) =
+                tries.find_map(|(cells, taken, _)| Some((self.whole_boards(line, cells)?, taken)))
+            {
+                let cells = boards.iter().map(|board| board.len()).sum::<usize>();
+                shown.is_numbered = words.len() == cells + 1
+                    && taken.len() == words.len()
+                    && words[0].range.start == 0;
                 shown.boards.extend(boards);
-                shown.ranges.push(words[0].range.start..words[words.len() - 1].range.end);
+                shown.ranges.push(range_of(taken));
+            } else if let Some(boards) = self.broken_chain(line, words) {
+                shown.boards.extend(boards);
+                shown.ranges.push(range_of(words));
             }
         }
-        // A row may have a caption before it, and nothing but marks after it.
-        if let Some(words) = stretches.last()
-            && shown.boards.is_empty()
-        {
-            let before = line[..words[0].range.start].trim_ascii_end();
-            let after = &line[words[words.len() - 1].range.end..];
-            let has_letters = |text: &[u8]| text.iter().any(u8::is_ascii_alphanumeric);
-            if !has_letters(after)
-                && (!has_letters(before) || (words.len() > 1 && before.contains(&b':')))
+        if !shown.boards.is_empty() {
+            return;
+        }
+        shown.is_near_board = stretches.iter().any(|words| self.is_near_board(line, words));
+        // A row may have a caption before it, or a remark after it.
+        let has_words = |text: &[u8]| text.iter().any(u8::is_ascii_alphanumeric);
+        for words in stretches.first().into_iter().chain(stretches.last()) {
+            let range = range_of(words);
+            let (before, after) = (&line[..range.start], &line[range.end..]);
+            let is_beside_words = has_words(before) || has_words(after);
+            if (!has_words(before) || before.contains(&b':'))
+                && let Some(row) = self.row(line, words)
+                && (!is_beside_words
+                    || row.len() == words.len()
+                    || (words.len() > 1 && !line[range.clone()].contains(&b',')))
             {
-                shown.row = self.row(line, words).unwrap_or_default();
+                (shown.row, shown.row_range, shown.row_has_words) = (row, range, is_beside_words);
             }
         }
     }
 
-    /// The line's unbroken sequences of words that could be cells.
+    /// Returns the first or the last of a chain of boards with a damaged one in it, and `BROKEN_BOARD`
+    /// for the rest.
+    fn broken_chain(&self, line: &[u8], words: &[CellWord]) -> Option<Vec<Box<[u8]>>> {
+        let characters: usize = words.iter().map(|word| word.range.len()).sum();
+        for &shape in self
+            .shapes
+            .iter()
+            .filter(|shape| !self.tiles_are_paths && characters + 1 >= 2 * shape.cells())
+        {
+            for len in [1, shape.rows(), shape.cells()]
+                .into_iter()
+                .filter(|&len| 2 * len <= words.len() + 1 && len < words.len())
+            {
+                if let Some(first) = self.whole_boards(line, &words[..len]) {
+                    return Some([first, vec![BROKEN_BOARD.into()]].concat());
+                }
+                if let Some(last) = self.whole_boards(line, &words[words.len() - len..]) {
+                    return Some([vec![BROKEN_BOARD.into()], last].concat());
+                }
+            }
+        }
+        None
+    }
+
+    /// True if the words are within one cell of a board's number, and nearly all different.
+    fn is_near_board(&self, line: &[u8], words: &[CellWord]) -> bool {
+        let mut cells: Vec<u16> = match words {
+            [word] => self.spread(&line[word.range.clone()], MAX_RUN_TOGETHER).unwrap_or_default(),
+            _ => words.iter().filter_map(|word| word.tile).collect(),
+        };
+        let len = cells.len();
+        cells.sort_unstable();
+        cells.dedup();
+        let is_alone = words.len() > 1 || len == line.trim_ascii().len();
+        let is_near =
+            |shape: &Shape| shape.cells().abs_diff(len) <= 1 && cells.len() + 2 >= shape.cells();
+        len > 4 && is_alone && self.shapes.iter().any(is_near)
+    }
+
+    /// Returns the line's unbroken sequences of words that could be cells.
     fn stretches(&self, line: &[u8]) -> Vec<Vec<CellWord>> {
         let mut stretches = vec![Vec::new()];
         let mut at = 0;
@@ -102,9 +182,15 @@ impl BoardFinder<'_> {
         stretches
     }
 
+    /// A letter for the blank matches in either case, as it does in a file of boards.
+    fn is_letter_blank(&self, word: &[u8]) -> bool {
+        self.blank.is_some_and(|blank| blank.eq_ignore_ascii_case(word))
+    }
+
     fn cell_word(&self, line: &[u8], range: Range<usize>) -> Option<CellWord> {
         let word = &line[range.clone()];
         let tile = match Token::of(word, self.blank) {
+            _ if self.is_letter_blank(word) => Some(0),
             Token::Number(tile) if usize::from(tile) <= MAX_CELLS && !word.ends_with(b".") => {
                 Some(tile)
             }
@@ -119,9 +205,10 @@ impl BoardFinder<'_> {
         if tile.is_some() || may_run_together() { Some(CellWord { range, tile }) } else { None }
     }
 
-    /// The word's characters as cells of a board of `len`.
+    /// Returns the word's characters as cells of a board of `len`.
     fn spread(&self, word: &[u8], len: usize) -> Option<Vec<u16>> {
         let cell = |&byte: &u8| match Token::of_char(byte, len, self.blank) {
+            _ if self.is_letter_blank(&[byte]) => Some(0),
             Token::Number(tile) => Some(tile),
             Token::Blank(b'.' | b'-') => None,
             Token::Blank(_) | Token::Letter(b'b' | b'B') => Some(0),
@@ -130,7 +217,7 @@ impl BoardFinder<'_> {
         word.iter().map(cell).collect()
     }
 
-    /// The words' cells: one for each word, or else one for each character of words of `width`.
+    /// Returns the words' cells: one for each word, or else one for each character of words of `width`.
     fn cells(
         &self,
         line: &[u8],
@@ -170,7 +257,7 @@ impl BoardFinder<'_> {
         None
     }
 
-    /// The cells in row order, of a board that one line lists.
+    /// Returns the cells in row order, of a board that one line lists.
     fn listed_board(&self, shape: Shape, cells: &[u16]) -> Option<Box<[u8]>> {
         let listed = self.board(cells)?;
         if self.order == CellOrder::Rows {
@@ -196,7 +283,7 @@ impl BoardFinder<'_> {
         None
     }
 
-    /// The cells as a board, if they are each tile once and a blank.
+    /// Returns the cells as a board, if they are each tile once and a blank.
     pub fn board(&self, cells: &[u16]) -> Option<Box<[u8]>> {
         let mut seen = [false; MAX_CELLS];
         let mut board = Vec::with_capacity(cells.len());
@@ -240,7 +327,7 @@ fn unwritten_blank(words: &[CellWord]) -> Option<usize> {
     }
 }
 
-/// The blank's move that turns one board of this shape into the other, if one does.
+/// Returns the blank's move that turns one board of this shape into the other, if one does.
 pub fn move_between(shape: Shape, from: &[u8], to: &[u8]) -> Option<Move> {
     if from.len() != shape.cells() || to.len() != shape.cells() {
         return None;

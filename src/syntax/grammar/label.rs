@@ -1,10 +1,10 @@
 //! The label with which a line says which board it is about.
 
-use super::tokens::digits_at;
+use super::sentence::digits_at;
 use super::words::{BOARD_FILES, LABELS};
 use crate::syntax::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LabelStyle {
     /// A number alone, as in `3.`, `3)` or `3:`. It may just as well number a step.
     Number,
@@ -12,26 +12,23 @@ pub enum LabelStyle {
     Hash,
     /// A word and a number, as in `Case #3:`. It holds the word's place in `LABELS`.
     Word(u8),
-    /// A file's name, as in `p03.txt:`, whose number need not be the board's place.
-    File,
+    /// A file's name, as in `p03.txt:`, or an id. Its number is its place among a transcript's names.
+    Name,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label {
     pub style: LabelStyle,
-    /// It is `Label::UNNUMBERED` for a file's name with no number in it.
     pub number: u32,
-}
-
-impl Label {
-    pub const UNNUMBERED: u32 = u32::MAX;
 }
 
 /// A line that starts with a label.
 pub struct Labelled<'a> {
     pub label: Label,
+    /// The name, if its style is `LabelStyle::Name`.
+    pub name: &'a [u8],
     pub rest: &'a [u8],
-    /// Without a mark or the line's end after it, it may be the start of a sentence.
+    /// True if a mark or the line's end follows it. Otherwise it may be the start of a sentence.
     pub is_marked_off: bool,
 }
 
@@ -77,13 +74,12 @@ fn split_number_label(line: &[u8]) -> Option<Labelled<'_>> {
         _ => return None,
     };
     let label = Label { style: LabelStyle::Number, number: number_in(&line[..digits])? };
-    Some(Labelled { label, rest: rest.trim_ascii_start(), is_marked_off: false })
+    Some(Labelled { label, name: b"", rest: rest.trim_ascii_start(), is_marked_off: false })
 }
 
 fn split_label_word(line: &[u8]) -> Option<(LabelStyle, &[u8])> {
     let len = line.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
-    let word =
-        LABELS.list.iter().position(|word| line[..len].eq_ignore_ascii_case(word.as_bytes()))?;
+    let word = LABELS.position(&line[..len])?;
     let rest = skip(&line[len..], b" \t#_");
     // `Test case 3` has two of the words.
     let has_second_word = rest.get(..4).is_some_and(|second| second.eq_ignore_ascii_case(b"case"));
@@ -98,22 +94,20 @@ fn split_file_label(line: &[u8]) -> Option<Labelled<'_>> {
     if dot == 0 || !BOARD_FILES.contains(&name[dot + 1..]) {
         return None;
     }
-    let last_digits = name.rsplit(|byte| !byte.is_ascii_digit()).find(|digits| !digits.is_empty());
-    let number = last_digits.and_then(number_in).unwrap_or(Label::UNNUMBERED);
-    Some(labelled(Label { style: LabelStyle::File, number }, rest))
+    Some(Labelled { name, ..labelled(Label { style: LabelStyle::Name, number: 0 }, rest) })
 }
 
 fn labelled(label: Label, rest: &[u8]) -> Labelled<'_> {
     if skip(rest, b" \t=-*]>:.)").is_empty() {
-        return Labelled { label, rest: b"", is_marked_off: true };
+        return Labelled { label, name: b"", rest: b"", is_marked_off: true };
     }
     match rest.trim_ascii_start() {
         [b'-' | b'=', b'>', rest @ ..]
         | [b':' | b'=' | b')' | b']', rest @ ..]
         | [b'.' | b'-' | b',', b' ', rest @ ..] => {
-            Labelled { label, rest: skip(rest, b" \t*"), is_marked_off: true }
+            Labelled { label, name: b"", rest: skip(rest, b" \t*"), is_marked_off: true }
         }
-        rest => Labelled { label, rest, is_marked_off: false },
+        rest => Labelled { label, name: b"", rest, is_marked_off: false },
     }
 }
 

@@ -3,29 +3,29 @@
 //! ```text
 //! line     = [label] (failure | bare | sentence), with whole boards anywhere in it
 //! bare     = count [unit] [path] | path
-//! sentence = words, among which a number or a path is a claim if the words tie it to the answer
+//! sentence = words, numbers and marks, each of which has at most one owner
 //! ```
 //!
-//! `line` puts the parts together. A `Transcript` is a sequence of lines in which the rows of grids
-//! have become boards, and `text` reads some lines as one answer.
+//! `line` reads one line. It takes off the `label` and the `boards`, and makes a `sentence` of the
+//! rest, whose tokens `statements`, `counts` and `paths` then claim. A `transcript` is a sequence of
+//! lines in which the rows of grids have become boards, and `text` makes one answer of some lines.
 
-mod bare;
 mod boards;
+mod counts;
 mod label;
 mod line;
+mod paths;
+mod reply;
 mod sentence;
-mod statement;
-mod syntax;
+mod statements;
 mod text;
-mod tokens;
 mod transcript;
 mod words;
-mod wrapper;
 
 pub use boards::{are_one_move_apart, move_between};
-pub use label::{Label, LabelStyle};
-pub use line::{ClaimKind, Content, Line, LineReader, TextKind};
-pub use syntax::{AnswerSyntax, CellKind};
+pub use label::{Label, LabelStyle, split_label};
+pub use line::{AnswerSyntax, CellKind, ClaimKind, Content, Line, LineReader, TextKind};
+pub use statements::truth_of;
 pub use text::{AnswerBuilder, TextReader};
-pub use transcript::{Entry, Span, Transcript};
+pub use transcript::{Entry, Roles, Span, Transcript, Wording};
 pub use words::names_the_answer;

@@ -1,61 +1,115 @@
 //! Makes one answer of several lines.
 
-use super::line::{ClaimKind, Content, Line, LineReader};
-use super::syntax::{AnswerSyntax, CellKind};
-use super::transcript::{Entry, Span, Transcript};
-use super::wrapper::{last_wrapped, without_latex};
+use super::label::Label;
+use super::line::{AnswerSyntax, CellKind, ClaimKind, Content, Line, LineReader, TextKind};
+use super::reply::{answer_in, erase_latex};
+use super::transcript::{Entry, Roles, Span, Transcript, Wording};
 use crate::puzzle::board::{Notation, Shape};
-use crate::syntax::answer::{Answer, Claim, Flaw};
+use crate::syntax::answer::{Answer, Claim, Flaw, ShownBoards};
 use crate::syntax::text;
 
-/// Gathers the lines of one answer.
+/// Gathers the lines of one answer, whatever route they have come by.
 #[derive(Default)]
 pub struct AnswerBuilder {
+    answer: Answer,
+    label: Option<Label>,
+    /// The kind of each line with a claim, up to the third.
+    kinds: Vec<ClaimKind>,
     /// Which of the answer's paths the lines of one move each are adding to.
     path_of_steps: Option<usize>,
-    /// The text since the last board has introduced the goal.
+    /// True if boards are being added to the answer's last sequence of them.
+    has_open_boards: bool,
+    /// True if the text since the last board has introduced the goal.
     goal_is_named: bool,
-    /// A line said that there is no path, in words such as `Path: None`.
-    has_worded_failure: bool,
+    /// True if the only claim so far is a `None`, which may come before a path's first move.
+    starts_with_none: bool,
+    /// True if something that is no move has come since the last step.
+    has_stray_piece: bool,
+    /// True if there is text that could have been meant as the answer.
+    has_text: bool,
+    is_strict: bool,
 }
 
 impl AnswerBuilder {
+    /// Adds one line, whose text is needed only if it has a claim.
     pub fn add(
         &mut self,
         entry: &Entry,
         text: &[u8],
         transcript: &Transcript,
         reader: &mut LineReader<'_>,
-        answer: &mut Answer,
     ) {
-        if entry.line.claim_kind().is_some() {
-            reader.read(text);
+        let line = entry.span.line;
+        self.is_strict = reader.syntax.strict;
+        if self.answer.line == 0
+            && (entry.is_meaningful()
+                || self.label.is_none() && !self.has_text && !entry.is_blank())
+        {
+            self.answer.line = line;
         }
-        self.add_read(entry, &reader.claims, transcript, reader.syntax().notation, answer);
-    }
-
-    /// The same for a line whose `claims` are at hand.
-    fn add_read(
-        &mut self,
-        entry: &Entry,
-        claims: &Answer,
-        transcript: &Transcript,
-        notation: Notation,
-        answer: &mut Answer,
-    ) {
+        if self.answer.is_absent() && self.label.is_none() && entry.is_meaningful() {
+            self.answer.line = line;
+        }
+        // A label that is given twice makes two answers, each with its own steps and boards.
+        if entry.line.label.is_some()
+            && std::mem::replace(&mut self.label, entry.line.label) == self.label
+        {
+            (self.path_of_steps, self.has_open_boards) = (None, false);
+        }
         self.goal_is_named |= entry.line.names_goal;
         for board in transcript.boards_of(entry) {
-            answer.introduces_goal |=
-                std::mem::take(&mut self.goal_is_named) && answer.boards.len() < 2;
-            answer.boards.push(board.into());
+            if !std::mem::replace(&mut self.has_open_boards, true) {
+                self.answer.shown.push(ShownBoards { line, ..ShownBoards::default() });
+            }
+            let shown = self.answer.shown.last_mut().expect("a sequence is open");
+            shown.introduces_goal |=
+                std::mem::take(&mut self.goal_is_named) && shown.boards.len() < 2;
+            shown.boards.push(board.into());
         }
-        let Some(kind) = entry.line.claim_kind() else { return };
+        match entry.line.content {
+            Content::Claims { kind, .. } => {
+                if entry.is_in_grid {
+                    reader.read_beside_row(text)
+                } else {
+                    reader.read(text)
+                };
+                if entry.has_counter {
+                    reader.claims.claims.clear();
+                }
+                reader.claims.set_line(line);
+                self.add_claims(kind, entry, text, reader);
+            }
+            Content::Text(TextKind::Failure) => {
+                self.has_text = true;
+                self.has_stray_piece = self.answer.shown.is_empty() && !entry.is_in_grid;
+            }
+            Content::Text(TextKind::Other) => {
+                self.has_text |= self.label.is_none() || entry.line.label.is_some()
+            }
+            Content::Text(TextKind::Comment | TextKind::Caption) | Content::Empty => {}
+        }
+    }
+
+    fn add_claims(&mut self, kind: ClaimKind, entry: &Entry, text: &[u8], reader: &LineReader<'_>) {
+        let (answer, claims) = (&mut self.answer, &reader.claims);
+        let has_stray_piece = std::mem::take(&mut self.has_stray_piece);
+        if std::mem::take(&mut self.starts_with_none) && kind == ClaimKind::Step {
+            answer.flaw = None;
+        }
         let follows_count_of_one = answer.claims == [Claim::Moves(1)] && answer.paths().is_empty();
         match (kind, self.path_of_steps, &claims.claims[..]) {
+            (ClaimKind::Step, steps, _) if claims.paths().is_empty() => {
+                self.has_text |= self.label.is_none();
+                answer.merge(claims);
+                answer.flaw = steps.map(|_| Flaw::BrokenPath).or(answer.flaw.take());
+            }
             (ClaimKind::Step, Some(index), _) => {
                 let (path, step) = (&mut answer.paths_mut()[index], &claims.paths()[0]);
                 path.directions.extend(&step.directions);
                 path.tiles.extend(&step.tiles);
+                if has_stray_piece {
+                    answer.flaw = Some(Flaw::BrokenPath);
+                }
             }
             (ClaimKind::Step, None, _) => {
                 self.path_of_steps = Some(answer.paths().len());
@@ -65,114 +119,155 @@ impl AnswerBuilder {
             (ClaimKind::Count, _, &[Claim::Moves(tile @ 1..=255)])
                 if follows_count_of_one
                     && entry.line.wording == Line::BARE_COUNT
-                    && notation == Notation::Number =>
+                    && reader.syntax.notation == Notation::Number =>
             {
                 answer.add_path().tiles.push(tile as u16);
             }
-            (ClaimKind::Failure, _, []) if entry.line.wording != 0 => {
-                self.has_worded_failure = true
+            (ClaimKind::Failure, None, _) if answer.flaw.is_none() && !reader.syntax.strict => {
+                self.starts_with_none = text::has_word(text, &["none", "null"]);
+                answer.merge(claims);
             }
             _ => answer.merge(claims),
         }
+        if self.kinds.len() < 3 {
+            self.kinds.push(kind);
+        }
     }
 
-    pub fn finish(self, answer: &mut Answer) {
-        // `Path: None` only repeats a statement that the board is unsolvable.
-        if self.has_worded_failure && !answer.says_unsolvable() {
+    /// Returns the answer. If it has no claim and no text, `is_empty_a_path` makes it the path of
+    /// no moves, and so does a label.
+    pub fn finish(self, is_empty_a_path: bool) -> Answer {
+        let mut answer = self.answer;
+        answer.excuse_missing_value();
+        let is_strict_form =
+            matches!(self.kinds[..], [_] | [ClaimKind::Count, ClaimKind::Path | ClaimKind::Step]);
+        let is_refused = !(is_strict_form || self.kinds.is_empty()) || !answer.shown.is_empty();
+        answer.is_inferred |= is_refused && !self.is_strict;
+        if answer.is_absent() && self.has_text {
             answer.flaw = Some(Flaw::NotAnAnswer);
+        } else if answer.is_absent() && (is_empty_a_path || self.label.is_some()) {
+            answer.imply_empty_path();
         }
+        answer
     }
 }
 
 /// Reads texts of which each is one answer: a table's cells, or what a program printed for one board.
 pub struct TextReader<'a> {
     pub lines: LineReader<'a>,
+    /// The wordings of the lines that have been read, if those are kept.
+    pub wordings: Vec<Wording>,
     transcript: Transcript,
-    /// The claims of a text's first lines, which saves reading those twice.
-    first_claims: [Answer; 8],
 }
 
 impl<'a> TextReader<'a> {
     /// Boards in the texts are recognised if they have one of the `shapes`.
     pub fn new(syntax: &'a AnswerSyntax, shapes: Vec<Shape>) -> TextReader<'a> {
-        TextReader {
-            lines: LineReader::new(syntax, shapes, CellKind::Counts),
-            transcript: Transcript::default(),
-            first_claims: Default::default(),
-        }
+        let lines = LineReader::new(syntax, shapes, CellKind::Counts);
+        TextReader { lines, wordings: Vec::new(), transcript: Transcript::default() }
     }
 
-    /// The answer in a text. If there is nothing in the text, a path of no moves is expected there.
+    /// Returns the answer in a text. An empty one is the path of no moves, where a path is expected.
     pub fn answer(&mut self, text: &[u8], expect: CellKind) -> Answer {
         let mut answer = Answer::default();
-        self.add_cell(text, expect, &mut answer);
+        self.add_reply(text, expect, None, &mut answer);
         if answer.is_absent() && expect == CellKind::Paths {
-            answer.add_path();
+            answer.imply_empty_path();
         }
         answer
     }
 
-    /// Adds a cell's claims. If it wraps an answer, only the last of those counts.
-    pub fn add_cell(&mut self, cell: &[u8], expect: CellKind, answer: &mut Answer) {
-        let mut content = None;
-        while !self.lines.syntax().strict
-            && let Some(wrapped) = last_wrapped(content.as_deref().unwrap_or(cell))
+    /// Adds the claims of a text that may be a model's reply. `line` is where all of it stands, if it
+    /// is a cell of a file.
+    #[inline]
+    pub fn add_reply(
+        &mut self,
+        reply: &[u8],
+        expect: CellKind,
+        line: Option<u32>,
+        answer: &mut Answer,
+    ) {
+        // Most cells are one bare claim.
+        self.lines.expect = expect;
+        if reply.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
+            && !self.lines.syntax.keeps_wordings
+            && self.lines.read(reply).has_claim()
+            && self.lines.shown.boards.is_empty()
         {
-            content = Some(content.as_deref().unwrap_or(cell)[wrapped.content].to_vec());
+            self.lines.claims.set_line(line.unwrap_or(1));
+            return answer.merge(&self.lines.claims);
         }
-        match content {
-            Some(content) if text::trim(&content).is_empty() => _ = answer.add_path(),
-            Some(content) => self.add_all(&without_latex(&content), expect, answer),
-            None => self.add_all(cell, expect, answer),
+        let marked = match self.lines.syntax.strict {
+            true => Some(0..reply.len()),
+            false => answer_in(reply, |fence| self.is_picture(fence)),
+        };
+        let kept = marked.clone().unwrap_or(reply.len()..reply.len());
+        if self.lines.syntax.keeps_wordings {
+            for text in text::lines(&reply[..kept.start]).chain(text::lines(&reply[kept.end..])) {
+                self.note_wording(text, line.unwrap_or(1), Roles::SKIPPED);
+            }
+        }
+        let mut content = reply[kept.clone()].to_vec();
+        let is_marked = content.len() < reply.len();
+        if is_marked {
+            erase_latex(&mut content);
+        }
+        let first = 1 + text::count_line_ends(&reply[..kept.start]) as u32;
+        let lines = (first..)
+            .zip(text::lines(&content))
+            .map(|(number, text)| (line.unwrap_or(number), text));
+        let mut found = self.read_lines(&lines.collect::<Vec<_>>(), false);
+        if marked.is_none() {
+            found.flaw = Some(Flaw::NotAnAnswer);
+        } else if found.is_absent() && is_marked {
+            found.add_path();
+        } else if found.is_absent() && !text::trim(reply).is_empty() {
+            found.flaw = Some(Flaw::NotAnAnswer);
+        }
+        found.is_inferred |= is_marked;
+        answer.merge(&found);
+    }
+
+    /// Returns the one answer in all these numbered lines.
+    pub fn read_lines(&mut self, lines: &[(u32, &[u8])], is_empty_a_path: bool) -> Answer {
+        self.transcribe(lines);
+        self.wordings.extend(self.transcript.wordings());
+        let mut builder = AnswerBuilder::default();
+        for (entry, (_, text)) in self.transcript.entries.iter().zip(lines) {
+            builder.add(entry, text, &self.transcript, &mut self.lines);
+        }
+        builder.finish(is_empty_a_path)
+    }
+
+    /// Settles what a lone number is in the lines of one board's answer.
+    pub fn settle_lone_numbers(&mut self, lines: &[(u32, &[u8])]) {
+        self.lines.expect = CellKind::Counts;
+        if self.lines.syntax.notation == Notation::Number {
+            self.transcribe(lines);
+            self.lines.expect = self.transcript.lone_numbers(true);
         }
     }
 
-    /// Adds every claim in a text. A text that has none, and is not empty, is a failure.
-    pub fn add_all(&mut self, text: &[u8], expect: CellKind, answer: &mut Answer) {
-        self.lines.expect = expect;
+    /// Keeps the wording of a line that is not read.
+    pub fn note_wording(&mut self, text: &[u8], line: u32, roles: Roles) {
+        self.lines.read(text);
+        let text = self.lines.wording();
+        self.wordings.extend((!text.is_empty()).then_some(Wording { text, line, roles }));
+    }
+
+    fn transcribe(&mut self, lines: &[(u32, &[u8])]) {
         self.transcript.clear();
-        for (number, line) in (1..).zip(text.split(|&byte| byte == b'\n')) {
-            let line = line.trim_ascii_end();
-            let span = Span {
-                offset: text::offset_in(text, line) as u64,
-                len: line.len() as u32,
-                line: number,
-            };
-            self.transcript.push_line(span, line, &mut self.lines);
-            if let Some(kept) = self.first_claims.get_mut(number as usize - 1) {
-                std::mem::swap(kept, &mut self.lines.claims);
-            }
+        for &(line, text) in lines {
+            let span = Span { offset: 0, len: text.len() as u32, line };
+            self.transcript.push_line(span, text, &mut self.lines);
         }
-        self.transcript.join_grids(&self.lines);
+        self.transcript.finish(&self.lines, &mut |_| false);
+    }
+
+    fn is_picture(&mut self, fence: &[u8]) -> bool {
+        self.transcribe(&text::lines(fence).map(|line| (1, line)).collect::<Vec<_>>());
         let entries = &self.transcript.entries;
-        if let [only] = &entries[..]
-            && only.line.claim_kind().is_some()
-            && only.boards.is_empty()
-        {
-            return answer.merge(&self.first_claims[0]);
-        }
-        let mut found = Answer::default();
-        let mut builder = AnswerBuilder::default();
-        let notation = self.lines.syntax().notation;
-        for (entry, claims) in entries.iter().zip(&self.first_claims) {
-            builder.add_read(entry, claims, &self.transcript, notation, &mut found);
-        }
-        for entry in entries.iter().skip(self.first_claims.len()) {
-            let line = &text[entry.span.offset as usize..][..entry.span.len as usize];
-            builder.add(entry, line, &self.transcript, &mut self.lines, &mut found);
-        }
-        builder.finish(&mut found);
-        if found.is_absent()
-            && entries.iter().any(|entry| {
-                matches!(entry.line.content, Content::Text(_)) || entry.line.label.is_some()
-            })
-        {
-            found.flaw = Some(Flaw::NotAnAnswer);
-        }
-        if answer.is_absent() && !answer.counts_stand_apart {
-            *answer = found
-        } else {
-            answer.merge(&found)
-        }
+        entries.iter().map(|entry| entry.boards.len()).sum::<usize>() == 1
+            && entries.iter().all(|entry| entry.line.claim_kind().is_none())
     }
 }

@@ -132,7 +132,8 @@ impl<'a> Grader<'a> {
             notes.push(SubmissionNote::Notation(comparison.rules.notation));
         }
         let of_reading = comparison.answers.file().into_iter().flat_map(|file| &file.notes);
-        let is_worth_a_cell = |note: &&AnswerNote| !matches!(note, AnswerNote::CheckedColumns(_));
+        let is_worth_a_cell =
+            |note: &&AnswerNote| !matches!(note, AnswerNote::CheckedColumns { .. });
         notes.extend(of_reading.filter(is_worth_a_cell).cloned().map(SubmissionNote::Reading));
         notes
     }
@@ -171,7 +172,7 @@ impl Findings for Feedback<'_> {
             return Ok(());
         }
         if let Some(details) = &mut self.details {
-            details.add(&finding, &finding.ruling.message());
+            details.add(&finding);
         }
         if let Some(failures) = &mut self.failures {
             let mut moves = None;
@@ -180,9 +181,13 @@ impl Findings for Feedback<'_> {
             {
                 moves = finding.rules.legal_moves(&question.case, &finding.submitted.answer);
             }
-            failures.push(FailedAnswer::new(&finding, finding.ruling.message(), moves));
+            failures.push(FailedAnswer::new(&finding, finding.detail(), moves));
         }
         Ok(())
+    }
+
+    fn wants_verdicts(&self) -> bool {
+        self.grader.settings.compare.answers.wordings.is_none()
     }
 
     fn wants_right_answers(&self) -> bool {
@@ -224,6 +229,7 @@ impl<'a> AnswerCollector<'a> {
         let most_bytes = BYTES_TO_SPARE + BYTES_PER_BOARD * count;
         let expected = BoardsSummary {
             boards: Some(count),
+            has_several: count > 1,
             most_bytes: Some(most_bytes),
             ..boards.files.summary(&settings.compare)
         };
@@ -302,6 +308,7 @@ impl<'a> AnswerCollector<'a> {
             folder: copy.map(Scratch::path),
             jobs,
             options: &self.settings.compare,
+            answer_options: &self.boards.files.first.answer_options,
             stops_at_failure: false,
         };
         let timed = runs.answers(&self.boards.questions)?;

@@ -56,6 +56,12 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
     let class = grade_all(&grader, &submissions, context)?;
     context.console.end();
 
+    if let Some(wordings) = &settings.compare.answers.wordings {
+        output.write(&wordings.report(table_style(settings)))?;
+        output.finish()?;
+        return Ok(Summary::default());
+    }
+
     // Standard output comes last, since its reader may have gone.
     if let Some(mut page) = page {
         page.write(report::html(&class, &boards.questions).as_bytes())?;
@@ -146,21 +152,27 @@ fn grade_all<'a>(
     class.into_iter().collect()
 }
 
-fn main_report(settings: &Settings, class: &[Graded], questions: &QuestionList) -> Vec<u8> {
+fn table_style(settings: &Settings) -> TableStyle {
     let kind = match settings.format {
-        Format::Csv => OutputKind::Csv,
         Format::Tsv => OutputKind::Tsv,
         Format::Jsonl => OutputKind::Jsonl,
         Format::Json => OutputKind::Json,
+        Format::Csv | Format::Gradescope | Format::Junit => OutputKind::Csv,
+    };
+    match settings.window {
+        Some(window) => TableStyle::Aligned { window },
+        None => TableStyle::Data { kind, verbatim: settings.compare.read.verbatim },
+    }
+}
+
+fn main_report(settings: &Settings, class: &[Graded], questions: &QuestionList) -> Vec<u8> {
+    match settings.format {
         Format::Gradescope => {
             return report::gradescope(&class[0], questions, settings.samples, settings.secret);
         }
         Format::Junit => return report::junit(&class[0], questions),
-    };
-    let style = match settings.window {
-        Some(window) => TableStyle::Aligned { window },
-        None => TableStyle::Data { kind, verbatim: settings.compare.read.verbatim },
-    };
+        Format::Csv | Format::Tsv | Format::Jsonl | Format::Json => {}
+    }
     let mut late_verdicts = Vec::new();
     if settings.compare.keep_going {
         late_verdicts.push(Verdict::Invalid);
@@ -168,5 +180,5 @@ fn main_report(settings: &Settings, class: &[Graded], questions: &QuestionList) 
     if settings.compare.program.is_some() {
         late_verdicts.extend([Verdict::Timeout, Verdict::Crashed]);
     }
-    report::gradebook(class, style, &late_verdicts)
+    report::gradebook(class, table_style(settings), &late_verdicts)
 }

@@ -1,47 +1,31 @@
 //! An open file of answers, which hands them out in the order of the boards.
+//!
+//! An answer is handed out at once only if nothing later in the file can change it, so that neither
+//! the file's size nor a pipe's pace changes a verdict.
 
-use std::ops::Range;
-
-use super::board_list::{BoardList, PuzzleRef};
-use super::choosing::Before;
-use super::entries::{Entries, Form};
-use super::error::AnswerFileError;
-use super::extract::matches;
-use super::form::{FirstLines, Outline, note_on_titles};
-use super::keyed::write_key_of;
-use super::notes::AnswerNote;
+use super::boards::{BoardList, BoardsSummary, PuzzleRef};
+use super::entries::{Entries, Form, Found};
+use super::form::{FirstLines, note_on_titles};
+use super::grouping::{Link, OpenClaims, SeenSoFar};
+use super::messages::{AnswerFileError, AnswerNote};
+use super::names::NO_BOARD;
 use super::options::AnswerOptions;
-use super::stream::{LineStream, SkippedLines, Streamed};
-use super::submitted::SubmittedAnswer;
-use super::survey::{Survey, Surveyor};
+use super::survey::Survey;
 use super::table::Identity;
+use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::diagnostic::Diagnostic;
 use crate::app::io::{BinaryKind, FileCause, ReadBuffer, Source};
 use crate::app::read::detect::select_columns;
-use crate::app::read::records::{Cursor, Ending, MAX_RECORD};
+use crate::app::read::records::MAX_RECORD;
 use crate::puzzle::board::Shape;
-use crate::syntax::grammar::{CellKind, TextReader};
+use crate::syntax::answer::Answer;
+use crate::syntax::grammar::{
+    CellKind, ClaimKind, Content, Label, LabelStyle, Line, Roles, split_label,
+};
 use crate::syntax::text;
 
-/// The form is decided from this many bytes, which hold a line of the greatest length. A file that
-/// ends within them is surveyed whole if it has labels or keys, so that no second answer is missed.
+/// The form is decided from this many bytes, which hold a line of the greatest length.
 const SAMPLE_SIZE: usize = MAX_RECORD + (64 << 10);
-
-/// What is known of the boards when their answers are opened, and how much of those to read.
-#[derive(Clone, Default)]
-pub struct BoardsSummary {
-    /// The shapes of the first boards.
-    pub shapes: Vec<Shape>,
-    /// The number of boards, if that is known yet.
-    pub boards: Option<u64>,
-    /// The names of the boards' columns of ids.
-    pub id_names: Vec<Vec<u8>>,
-    pub most_bytes: Option<u64>,
-    /// A file with no bytes at all is one answer: the path of no moves.
-    pub no_bytes_is_a_path: bool,
-    /// Reading may stop after this many lines or rows, which are far more than can be right.
-    pub most_entries: Option<usize>,
-}
 
 /// What asking for the next board's answer has given.
 #[derive(PartialEq, Eq)]
@@ -52,22 +36,45 @@ pub enum Next {
     NeedsAllBoards,
 }
 
+/// Lines that the caller has seen to be one right answer each, and so need not be read.
+#[derive(Clone, Copy, Default)]
+pub struct SkippedLines {
+    /// Their length in bytes.
+    pub len: usize,
+    pub lines: usize,
+    pub has_counts: bool,
+    pub has_paths: bool,
+    /// True if one of them is a path of several moves, and so is the line after it.
+    pub has_close_paths: bool,
+}
+
 enum Stage {
+    /// The first answer waits until it is known whether there is more than one board.
+    Unopened,
     Streaming,
-    InDoubt,
+    Holding,
     Surveyed(Box<Survey>),
     Ended,
 }
 
+/// A line that has been read ahead, to see that it starts a new answer.
+struct Ahead {
+    position: u64,
+    line: Line,
+    shows_boards: bool,
+}
+
 pub struct AnswerFile<'a> {
-    options: &'a AnswerOptions,
     entries: Entries,
-    reader: TextReader<'a>,
-    stream: LineStream,
+    texts: AnswerTexts<'a>,
     stage: Stage,
-    answers_streamed: u64,
+    seen: SeenSoFar,
+    ahead: Option<Ahead>,
+    claims_ahead: Answer,
     most_entries: usize,
-    subject_key: Vec<u8>,
+    /// What a lone number is in a file for one board.
+    lone_numbers: CellKind,
+    key_of_board: Vec<u8>,
     pub notes: Vec<AnswerNote>,
     /// Why the file could not be read to its end.
     pub failure: Option<Diagnostic>,
@@ -77,74 +84,77 @@ impl<'a> AnswerFile<'a> {
     pub fn open(
         source: Source,
         options: &'a AnswerOptions,
-        expected: &BoardsSummary,
+        boards: &BoardsSummary,
     ) -> Result<AnswerFile<'a>, Diagnostic> {
-        let name = source.name.clone();
-        let mut buffer =
-            ReadBuffer::with_allowance(source, expected.most_bytes.unwrap_or(u64::MAX));
-        buffer.fill(SAMPLE_SIZE).map_err(|cause| Diagnostic::at_line(&name, 1, cause))?;
-        let is_short = buffer.has_ended();
-        let sample =
-            Cursor::new(buffer.unread(), if is_short { Ending::Input } else { Ending::Open });
-        let mut first_lines = FirstLines::new(sample, options, &expected.shapes);
+        let mut texts = AnswerTexts::new(options, boards.shapes.clone(), Some(&source.name));
+        let mut entries =
+            Entries::new(ReadBuffer::with_allowance(source, boards.most_bytes.unwrap_or(u64::MAX)));
+        if !options.ignore.is_empty() {
+            entries.copy_rest(|text, line| {
+                let is_ignored = options.ignores(text);
+                if is_ignored {
+                    texts.note_unread(text, line, Roles::IGNORED);
+                }
+                !is_ignored
+            })?;
+        }
+        entries.fill(SAMPLE_SIZE)?;
+        let sample = entries.cursor();
+        let is_short = sample.confirm_end().is_ok();
+        let mut first_lines = FirstLines::new(sample, options, &boards.shapes);
         if first_lines.is_binary() {
-            return Err(Diagnostic::in_file(&name, FileCause::Binary(BinaryKind::Unknown)));
+            return Err(Diagnostic::in_file(
+                entries.name(),
+                FileCause::Binary(BinaryKind::Unknown),
+            ));
         }
         let mut notes = Vec::new();
-        let outline = Outline {
-            shapes: &expected.shapes,
-            boards: expected.boards,
-            id_names: &expected.id_names,
-        };
-        let table = first_lines
-            .table(&outline, &mut notes)
-            .map_err(|cause| Diagnostic::at_line(&name, 1, cause))?;
-        let mut reader = TextReader::new(&options.syntax, expected.shapes.clone());
-        reader.lines.expect = first_lines.expect();
-
-        let mut stage = Stage::Streaming;
-        let (form, start) = match (table, &options.extract) {
+        let table = first_lines.table(boards, &mut notes).map_err(|cause| entries.error(cause))?;
+        texts.reader.lines.expect = first_lines.transcript.lone_numbers(false);
+        let lone_numbers = first_lines.transcript.lone_numbers(true);
+        let mut stage = if boards.has_several { Stage::Streaming } else { Stage::Unopened };
+        match (table, &options.extract) {
             (Some(table), _) => {
-                if is_short && table.identity != Identity::Position {
-                    stage = Stage::InDoubt;
-                }
+                // A table that is at hand is surveyed whole, so that a repeated key is not missed.
+                stage = if is_short && table.identity != Identity::Position {
+                    Stage::Holding
+                } else {
+                    Stage::Streaming
+                };
                 let start = table.layout.body.offset as usize;
-                if table.layout.has_header {
-                    notes.extend(note_on_titles(&sample.bytes[..start]));
-                }
-                (Form::Table(Box::new(table)), start)
-            }
-            (None, _) if expected.no_bytes_is_a_path && sample.bytes.is_empty() => {
-                (Form::Matches(vec![Range::default()].into_iter()), 0)
+                notes.extend(
+                    note_on_titles(&sample.bytes[..start]).filter(|_| table.layout.has_header),
+                );
+                entries.start(Form::Table(Box::new(table)), start);
             }
             (None, Some(pattern)) => {
-                while !buffer.has_ended() {
-                    buffer
-                        .refill(SAMPLE_SIZE)
-                        .map_err(|cause| Diagnostic::in_file(&name, cause))?;
+                entries.start_matches(pattern, &mut texts)?;
+                if pattern.capture_names().any(|name| name == Some("id")) {
+                    stage = Stage::Holding;
                 }
-                let ranges: Vec<_> = matches(pattern, buffer.unread()).collect();
-                (Form::Matches(ranges.into_iter()), 0)
             }
             (None, None) => {
-                if expected.boards == Some(1) && !options.syntax.strict {
-                    stage = Stage::InDoubt;
+                // A count above a run may be a size line, which only the lines below it can tell.
+                if first_lines.transcript.has_boards() {
+                    stage = Stage::Holding;
                 }
-                (Form::Lines, first_lines.header_len())
+                let start = first_lines.header_len();
+                entries.start(Form::Lines, start);
             }
-        };
-        let lines = text::count_line_ends(&buffer.unread()[..start]);
-        let mut stream = LineStream::default();
-        stream.follows_labels = !is_short;
+        }
+        if options.wordings.is_some() {
+            stage = Stage::Holding;
+        }
         Ok(AnswerFile {
-            options,
-            entries: Entries::new(buffer, form, start, lines),
-            reader,
-            stream,
+            entries,
+            texts,
             stage,
-            answers_streamed: 0,
-            most_entries: expected.most_entries.unwrap_or(u32::MAX as usize / 2),
-            subject_key: Vec::new(),
+            seen: SeenSoFar::default(),
+            ahead: None,
+            claims_ahead: Answer::default(),
+            most_entries: boards.most_entries.unwrap_or(u32::MAX as usize / 2),
+            lone_numbers,
+            key_of_board: Vec::new(),
             notes,
             failure: None,
         })
@@ -154,14 +164,18 @@ impl<'a> AnswerFile<'a> {
         self.entries.name()
     }
 
-    /// Which of the boards' columns of ids this file has too, if it pairs by one.
+    pub fn is_table(&self) -> bool {
+        matches!(self.entries.form, Form::Table(_))
+    }
+
+    /// True if its rows may pair with the boards by ids.
+    pub fn has_ids(&self) -> bool {
+        matches!(&self.entries.form, Form::Table(table) if matches!(table.identity, Identity::Id(_)))
+    }
+
+    /// Returns which of the boards' columns of ids this file has too, under the same name.
     pub fn shared_id(&self) -> Option<usize> {
-        match &self.entries.form {
-            Form::Table(table) if let Identity::Id { among_boards, .. } = table.identity => {
-                Some(among_boards)
-            }
-            _ => None,
-        }
+        if let Form::Table(table) = &self.entries.form { table.shared_id } else { None }
     }
 
     /// Fails unless the file has every column that is to be kept.
@@ -170,7 +184,7 @@ impl<'a> AnswerFile<'a> {
             Form::Table(table) => (table.first_unknown_kept(), &table.layout.names[..]),
             _ => (Some(0), &[][..]),
         };
-        match unknown.and_then(|index| self.options.kept.get(index)) {
+        match unknown.and_then(|index| self.texts.options.kept.get(index)) {
             Some(name) => {
                 select_columns(name, Some(names), 0).map(drop).map_err(AnswerFileError::KeptColumn)
             }
@@ -178,17 +192,16 @@ impl<'a> AnswerFile<'a> {
         }
     }
 
-    /// The bytes that come next, if they are lines and a new answer starts there.
+    /// Returns the bytes that come next, if they are lines and a new answer starts there.
     #[inline]
     pub fn upcoming_lines(&self) -> Option<&[u8]> {
-        let is_plain = matches!((&self.stage, &self.entries.form), (Stage::Streaming, Form::Lines))
-            && self.stream.habits.next_number.is_none();
-        if is_plain { Some(self.entries.upcoming()) } else { None }
+        let is_plain = matches!((&self.stage, &self.entries.form), (Stage::Streaming, Form::Lines));
+        (is_plain && self.seen.next_number.is_none()).then(|| self.entries.upcoming())
     }
 
-    /// Whether the user has a word for "unsolvable", which could be spelled like a path.
+    /// True if the user has a word for "unsolvable", which could be spelled like a path.
     pub fn has_users_word(&self) -> bool {
-        self.options.syntax.unsolvable.is_some()
+        self.texts.options.syntax.unsolvable.is_some()
     }
 
     /// Reads on, if `upcoming_lines` would otherwise end soon.
@@ -202,54 +215,60 @@ impl<'a> AnswerFile<'a> {
     /// Moves past some of the upcoming lines.
     pub fn skip_lines(&mut self, skipped: SkippedLines) {
         self.entries.skip(skipped.len, skipped.lines as u64);
-        self.answers_streamed += skipped.lines as u64;
-        self.stream.note_skipped(skipped);
+        self.seen.answers += skipped.lines as u64;
+        self.seen.has_counts |= skipped.has_counts;
+        self.seen.has_paths |= skipped.has_paths;
+        self.seen.has_close_paths |= skipped.has_close_paths;
     }
 
     /// Reads the answer for the next board.
     #[inline]
-    pub fn next(&mut self, subject: PuzzleRef<'_>, submitted: &mut SubmittedAnswer) -> Next {
+    pub fn next(&mut self, puzzle: PuzzleRef<'_>, submitted: &mut SubmittedAnswer) -> Next {
         submitted.clear();
-        if !self.reader.lines.shapes.contains(&subject.shape) {
-            self.reader.lines.shapes.push(subject.shape);
-        }
+        self.add_shape(puzzle.shape);
         let read = match &mut self.stage {
-            Stage::Streaming => self.stream_next(Some(subject), submitted).map(drop),
+            Stage::Streaming => self.stream(Some(puzzle), submitted).map(drop),
             Stage::Surveyed(survey) => {
-                let mut surveyor = Surveyor {
-                    entries: &mut self.entries,
-                    reader: &mut self.reader,
-                    options: self.options,
-                };
-                survey.next_answer(&mut surveyor, submitted)
+                survey.next_answer(&mut self.entries, &mut self.texts, submitted)
             }
-            Stage::InDoubt | Stage::Ended => Ok(()),
+            Stage::Unopened | Stage::Holding | Stage::Ended => Ok(()),
         };
         if let Err(error) = read {
             self.fail(error);
             submitted.clear();
         }
-        if matches!(self.stage, Stage::InDoubt) { Next::NeedsAllBoards } else { Next::Read }
+        if matches!(self.stage, Stage::Unopened | Stage::Holding) {
+            Next::NeedsAllBoards
+        } else {
+            Next::Read
+        }
     }
 
-    /// Settles a doubt. The next board is the one at `first` in the list, and none follows the list.
-    pub fn survey(&mut self, boards: &BoardList, first: usize) {
-        for shape in boards.shapes() {
-            if !self.reader.lines.shapes.contains(&shape) {
-                self.reader.lines.shapes.push(shape);
-            }
+    #[inline]
+    fn add_shape(&mut self, shape: Shape) {
+        if !self.texts.reader.lines.shapes.contains(&shape) {
+            self.texts.reader.lines.shapes.push(shape);
         }
-        self.reader.lines.shapes.sort_by_key(|&shape| (std::cmp::Reverse(shape.cells()), shape));
-        let surveyor = Surveyor {
-            entries: &mut self.entries,
-            reader: &mut self.reader,
-            options: self.options,
-        };
-        let before = Before { answers: self.answers_streamed, habits: self.stream.habits };
+    }
+
+    /// Gives the file all the boards. The next one is at `first` in the list, and none follows it.
+    pub fn survey(&mut self, boards: &BoardList, first: usize) {
+        if matches!(self.stage, Stage::Unopened) && boards.len() > 1 {
+            self.stage = Stage::Streaming;
+            return;
+        }
+        boards.shapes().into_iter().for_each(|shape| self.add_shape(shape));
+        let lines = &mut self.texts.reader.lines;
+        lines.shapes.sort_by_key(|&shape| (std::cmp::Reverse(shape.cells()), shape));
+        if self.seen.answers == 0 && boards.len() == 1 {
+            lines.expect = self.lone_numbers;
+        }
+        let boards = boards.rest_from(first);
         let (survey, read) = Survey::new(
-            surveyor,
-            boards.rest_from(first),
-            before,
+            &mut self.entries,
+            &mut self.texts,
+            boards,
+            self.seen,
             self.most_entries,
             &mut self.notes,
         );
@@ -257,22 +276,17 @@ impl<'a> AnswerFile<'a> {
         self.failure = read.err();
     }
 
-    /// After the last board: reads the next answer that none has taken, if there is one.
+    /// Reads the next answer that no board has taken, if there is one. No board may follow.
     pub fn next_surplus(&mut self, submitted: &mut SubmittedAnswer) -> bool {
         submitted.clear();
         let read = match &mut self.stage {
-            Stage::Streaming => self.stream_next(None, submitted),
+            Stage::Streaming => self.stream(None, submitted),
             Stage::Surveyed(survey) => {
-                let mut surveyor = Surveyor {
-                    entries: &mut self.entries,
-                    reader: &mut self.reader,
-                    options: self.options,
-                };
-                survey.next_surplus(&mut surveyor, submitted)
+                survey.read_answer_to(NO_BOARD, &mut self.entries, &mut self.texts, submitted)
             }
-            Stage::InDoubt | Stage::Ended => Ok(false),
+            Stage::Unopened | Stage::Holding | Stage::Ended => Ok(false),
         };
-        if matches!(self.stage, Stage::InDoubt) {
+        if matches!(self.stage, Stage::Unopened | Stage::Holding) {
             self.survey(&BoardList::default(), 0);
             return self.next_surplus(submitted);
         }
@@ -287,73 +301,184 @@ impl<'a> AnswerFile<'a> {
         self.stage = Stage::Ended;
     }
 
-    /// Reads the next entry if it is plainly one answer, and tells whether it was.
+    /// Reads the next entry if it is plainly one answer, and tells whether it was. `puzzle` is its
+    /// board, if any is left.
     #[inline]
-    fn stream_next(
+    fn stream(
         &mut self,
-        subject: Option<PuzzleRef<'_>>,
+        puzzle: Option<PuzzleRef<'_>>,
         submitted: &mut SubmittedAnswer,
     ) -> Result<bool, Diagnostic> {
-        let streamed = match self.entries.form {
-            Form::Lines => {
-                self.stream.next(&mut self.entries, &mut self.reader.lines, subject, submitted)?
-            }
-            Form::Table(_) | Form::Matches(_) => self.stream_row_or_match(subject, submitted)?,
+        let Some(found) = self.entries.peek()? else {
+            self.end(puzzle.is_some());
+            return Ok(false);
         };
-        match streamed {
-            Streamed::Answer => self.answers_streamed += 1,
-            Streamed::End => self.end(),
-            Streamed::UnprovenLength => {
-                submitted.clear();
-                self.stage = Stage::InDoubt;
+        let is_answer = match self.entries.form {
+            Form::Lines => self.stream_line(found, puzzle, submitted)?,
+            Form::Table(_) => self.stream_row(&found, puzzle, submitted),
+            Form::Matches(_) => {
+                self.entries.read_match(found.index, &mut self.texts, submitted);
+                self.entries.pass(&found);
+                true
             }
+        };
+        if is_answer {
+            self.seen.answers += 1;
+        } else {
+            submitted.clear();
+            self.stage = Stage::Holding;
         }
-        Ok(matches!(streamed, Streamed::Answer))
+        Ok(is_answer)
     }
 
-    fn end(&mut self) {
+    fn end(&mut self, has_boards_left: bool) {
         self.stage = Stage::Ended;
-        if let Form::Table(table) = &self.entries.form
-            && let Identity::Id { column, .. } = table.identity
-        {
-            self.notes.push(AnswerNote::PairedById(text::excerpt(&table.layout.names[column])));
+        let mut is_named = self.seen.next_number.is_some();
+        if let Form::Table(table) = &self.entries.form {
+            self.notes.extend(table.note_on_ids(true));
+            is_named = table.identity != Identity::Position;
+        }
+        if has_boards_left && self.seen.answers > 0 && !is_named {
+            self.notes.push(AnswerNote::Unplaced);
+        } else if has_boards_left && self.seen.answers == 0 {
+            // An empty file is right if every board is solved.
+            self.stage = Stage::Holding;
         }
     }
 
-    fn stream_row_or_match(
+    fn stream_row(
         &mut self,
-        subject: Option<PuzzleRef<'_>>,
+        found: &Found,
+        puzzle: Option<PuzzleRef<'_>>,
         submitted: &mut SubmittedAnswer,
-    ) -> Result<Streamed, Diagnostic> {
-        let Some(found) = self.entries.peek()? else { return Ok(Streamed::End) };
-        let (table, written) = self.entries.table_and_text(&found);
-        let Some(table) = table else {
-            let expect = if written.trim_ascii().is_empty() {
-                CellKind::Paths
-            } else {
-                self.reader.lines.expect
-            };
-            let usual = self.reader.lines.expect;
-            submitted.answer = self.reader.answer(written, expect);
-            self.reader.lines.expect = usual;
-            submitted.add_written(text::trim(written));
-            return Ok(Streamed::Answer);
-        };
-        let line = table.read(written, self.options, &mut self.reader, submitted);
-        let is_in_step = match subject {
-            Some(subject) => {
-                write_key_of(subject, table, &mut self.subject_key);
-                table.identity == Identity::Position || self.subject_key == table.key
+    ) -> bool {
+        let (Form::Table(table), written) = self.entries.form_and_text(found) else { return false };
+        let line = table.read(written, found.line, &mut self.texts, submitted);
+        let has_claim = line.claim_kind().is_some();
+        let is_answer = match (table.naming(), puzzle) {
+            (None, _) => has_claim,
+            // An unreadable row with the right key is that board's failed answer.
+            (Some(naming), Some(puzzle)) => {
+                naming.write(puzzle, &mut self.key_of_board);
+                self.key_of_board == table.key
             }
-            None => !matches!(table.identity, Identity::Id { .. }),
+            (Some(_), None) => has_claim && !matches!(table.identity, Identity::Id(_)),
         };
-        // An unreadable row with the right key is that board's failed answer.
-        let is_answer = line.claim_kind().is_some()
-            || (table.identity != Identity::Position && subject.is_some());
-        if !is_in_step || !is_answer {
-            return Ok(Streamed::UnprovenLength);
+        if is_answer {
+            self.entries.pass(found);
         }
+        is_answer
+    }
+
+    #[inline]
+    fn stream_line(
+        &mut self,
+        mut found: Found,
+        puzzle: Option<PuzzleRef<'_>>,
+        submitted: &mut SubmittedAnswer,
+    ) -> Result<bool, Diagnostic> {
+        let current = match self.ahead.take() {
+            Some(ahead) if ahead.position == self.entries.position() => ahead,
+            _ => self.read_line(&found),
+        };
+        std::mem::swap(&mut submitted.answer, &mut self.claims_ahead);
+        if self.seen.answers == 0
+            && let Some(label) = current.line.label
+        {
+            if !self.are_labels_in_order(label)? {
+                return Ok(false);
+            }
+            self.notes.extend((label.number == 0).then_some(AnswerNote::OtherNumbering));
+            self.seen.next_number = Some(label.number);
+            found = self.entries.peek()?.expect("the line has been copied");
+        }
+        // If the next line cannot be read, the error is met again when it is that line's turn.
+        let next = self
+            .entries
+            .peek_line_after(&mut found)
+            .ok()
+            .flatten()
+            .map(|next| self.read_line(&next));
+        if !self.is_whole_answer(
+            &current,
+            next.as_ref(),
+            puzzle.is_some_and(|puzzle| puzzle.is_solved()),
+        ) {
+            return Ok(false);
+        }
+        if current.line.content == Content::Empty {
+            submitted.answer.imply_empty_path();
+        }
+        submitted.answer.set_line(found.line);
+        submitted.add_written(text::trim(self.entries.text(&found)));
         self.entries.pass(&found);
-        Ok(Streamed::Answer)
+        self.seen.learn(&current.line, next.as_ref().map(|next| &next.line));
+        self.seen.next_number = current.line.label.map(|label| label.number.saturating_add(1));
+        self.ahead = next.map(|next| Ahead { position: self.entries.position(), ..next });
+        Ok(true)
+    }
+
+    /// Reads a line, and leaves its claims in `self.claims_ahead`.
+    #[inline]
+    fn read_line(&mut self, found: &Found) -> Ahead {
+        let reader = &mut self.texts.reader.lines;
+        let line = reader.read(self.entries.text(found));
+        std::mem::swap(&mut self.claims_ahead, &mut reader.claims);
+        let shows_boards = !reader.shown.boards.is_empty() || !reader.shown.row.is_empty();
+        Ahead { position: 0, line, shows_boards }
+    }
+
+    /// Looks through the whole file, and tells whether its lines have the labels 1, 2, 3 or 0, 1, 2.
+    /// Then no late label can name a board whose answer has been handed out.
+    fn are_labels_in_order(&mut self, first: Label) -> Result<bool, Diagnostic> {
+        if first.number > 1 || first.style == LabelStyle::Name {
+            return Ok(false);
+        }
+        let mut due = Some(first);
+        self.entries.copy_rest(|text, _| {
+            let is_due = split_label(text::trim(text)).map(|found| found.label) == due;
+            due = due
+                .filter(|_| is_due)
+                .map(|label| Label { number: label.number.saturating_add(1), ..label });
+            true
+        })?;
+        Ok(due.is_some())
+    }
+
+    #[inline]
+    fn is_whole_answer(&self, current: &Ahead, next: Option<&Ahead>, is_solved: bool) -> bool {
+        if current.shows_boards || next.is_some_and(|next| next.shows_boards) {
+            return false;
+        }
+        let (line, next) = (&current.line, next.map(|next| &next.line));
+        if let Some(label) = line.label {
+            let is_step =
+                label.style == LabelStyle::Number && line.claim_kind() == Some(ClaimKind::Step);
+            return self.seen.next_number == Some(label.number)
+                && line.claim_kind().is_some()
+                && !is_step;
+        }
+        // Where paths follow each other closely, an empty line is the path of a solved board.
+        let has_one_path_a_line = self.seen.has_close_paths && !self.seen.has_counts;
+        if line.claim_kind().is_none() {
+            let is_own_path_next = next.is_some_and(|next| {
+                matches!(
+                    next.content,
+                    Content::Claims { kind: ClaimKind::Path | ClaimKind::Count, moves: 0 }
+                )
+            });
+            return line.content == Content::Empty
+                && has_one_path_a_line
+                && is_solved
+                && !is_own_path_next;
+        }
+        let Some(next) = next else { return true };
+        if next.label.is_some() || next.claim_kind().is_none() {
+            return next.label.is_none() && next.content == Content::Empty && has_one_path_a_line;
+        }
+        let mut open = OpenClaims::default();
+        open.add(line);
+        open.link(next, &self.seen, self.texts.options.syntax.strict, [is_solved, false])
+            == Link::Starts
     }
 }

@@ -1,23 +1,23 @@
 //! Which columns of a table hold the answers, and how a row's cells make one answer.
 
-use super::error::AnswerFileError;
-use super::extract::matches;
-use super::notes::AnswerNote;
+use super::messages::{AnswerFileError, AnswerNote};
 use super::options::AnswerOptions;
-use super::submitted::SubmittedAnswer;
+use super::texts::{AnswerTexts, SubmittedAnswer, add_flag};
 use crate::app::read::Layout;
-use crate::app::read::detect::{ANSWER_WORDS, select_columns};
-use crate::app::read::names::KEY_NAMES;
+use crate::app::read::detect::select_columns;
+use crate::app::read::names::{ANSWER_WORDS, KEY_NAMES};
 use crate::app::read::records::{FieldKind, Fields};
 use crate::puzzle::board::Notation;
 use crate::syntax::answer::{Answer, Claim, Flaw};
-use crate::syntax::grammar::{CellKind, TextReader, names_the_answer};
+use crate::syntax::grammar::{CellKind, names_the_answer, truth_of};
 use crate::syntax::text;
 
 /// A column whose name ends in one of these is checked on every row, whatever it holds.
 const PATH_NAMES: &[&str] = &["path", "solution", "actions"];
 /// So is one of these, which hold a model's reply.
 const REPLY_NAMES: &[&str] = &["response", "prediction", "completion"];
+/// So is one of these, or `model_output`, if its cells are text.
+const TEXT_REPLY_NAMES: &[&str] = &["reply", "generation"];
 /// A column with one of these names is checked if its cells read as answers.
 const OUTPUT_NAMES: &[&str] = &["output", "actual"];
 /// A message names at most this many columns.
@@ -33,23 +33,51 @@ struct CheckedColumn {
 #[derive(Clone, Debug)]
 pub struct AnswerColumns {
     columns: Vec<CheckedColumn>,
+    /// The columns that say whether a board is solvable, each with whether it says the opposite.
+    flags: Vec<(usize, bool)>,
     width: usize,
-    /// The user chose the columns, so no other is checked.
+    /// A note that names the checked columns, if the table has others.
+    pub note: Option<AnswerNote>,
+    /// True if the user chose the columns, so that no other is checked.
     are_chosen: bool,
 }
 
-/// The columns with the names of ids.
-pub fn id_columns(names: &[Vec<u8>]) -> Vec<usize> {
-    (0..names.len()).filter(|&column| is_one_of(&names[column], KEY_NAMES)).collect()
+/// The columns of a table that has nothing to check but a count, a path or both.
+#[derive(Clone, Copy, Default)]
+pub struct PlainColumns {
+    pub count: Option<usize>,
+    pub path: Option<usize>,
 }
 
-/// Whether a header's field could name a column of answers.
+/// Returns the columns with the names of ids.
+pub fn id_columns(names: &[Vec<u8>]) -> Vec<usize> {
+    let is_id =
+        |name: &[u8]| is_one_of(name, KEY_NAMES) || name.to_ascii_lowercase().ends_with(b"_id");
+    (0..names.len()).filter(|&column| is_id(&names[column])).collect()
+}
+
+/// True if a header's field could name a column of answers.
 pub fn is_answer_name(name: &[u8]) -> bool {
     text::has_word(name, ANSWER_WORDS) || is_always_checked(name) || is_one_of(name, OUTPUT_NAMES)
 }
 
 pub fn is_reply_name(name: &[u8]) -> bool {
-    text::has_word(last_word(name), REPLY_NAMES)
+    text::has_word(last_word(name), REPLY_NAMES) || is_text_reply_name(name)
+}
+
+fn is_text_reply_name(name: &[u8]) -> bool {
+    text::has_word(last_word(name), TEXT_REPLY_NAMES) || is_one_of(name, &["model_output"])
+}
+
+/// Returns whether a column's flags are true for an unsolvable board, if it has the name of such flags.
+fn flag_named(name: &[u8]) -> Option<bool> {
+    let word = last_word(name);
+    let is_opposite = word.eq_ignore_ascii_case(b"unsolvable") != text::has_word(name, &["not"]);
+    is_one_of(word, &["solvable", "unsolvable"]).then_some(is_opposite)
+}
+
+fn flag_in(cell: &[u8]) -> Option<bool> {
+    if let [digit @ (b'0' | b'1')] = cell { Some(*digit == b'1') } else { truth_of(cell) }
 }
 
 fn is_always_checked(name: &[u8]) -> bool {
@@ -87,7 +115,7 @@ impl AnswerColumns {
         options: &AnswerOptions,
     ) -> Result<AnswerColumns, AnswerFileError> {
         let table = SampledTable { names, rows: first_rows, options };
-        let columns = match &options.column {
+        let mut columns: Vec<CheckedColumn> = match &options.column {
             Some(spec) => select_columns(spec, Some(names), names.len())
                 .map_err(AnswerFileError::AnswerColumn)?
                 .into_iter()
@@ -98,113 +126,107 @@ impl AnswerColumns {
         if columns.is_empty() && !first_rows.is_empty() {
             return Err(AnswerFileError::NoColumn);
         }
-        Ok(AnswerColumns { columns, width: names.len(), are_chosen: options.column.is_some() })
-    }
-
-    /// The one column that is checked, if it holds counts and no other can appear beside it.
-    pub fn only_count_column(&self) -> Option<usize> {
-        match self.columns[..] {
-            [CheckedColumn { index, expect: CellKind::Counts, .. }] => Some(index),
-            _ => None,
-        }
-    }
-
-    /// A note that names the checked columns, if the table has others than those and `taken`.
-    pub fn note(&self, names: &[Vec<u8>], taken: &[usize]) -> Option<AnswerNote> {
-        let ids = id_columns(names);
-        let is_known = |column: usize| {
-            let is_row_number =
-                column == 0 && (names[0].is_empty() || names[0] == Layout::default_name(0));
-            is_row_number
-                || taken.contains(&column)
-                || ids.contains(&column)
-                || self.columns.iter().any(|checked| checked.index == column)
+        let are_chosen = options.column.is_some();
+        let is_checked = |column: &usize| columns.iter().any(|checked| checked.index == *column);
+        let holds_flags = |column: &usize| table.cells(*column).all(|cell| flag_in(cell).is_some());
+        let flags: Vec<(usize, bool)> = (0..names.len())
+            .filter(|column| (!are_chosen || is_checked(column)) && holds_flags(column))
+            .filter_map(|column| Some((column, flag_named(&names[column])?)))
+            .collect();
+        columns.retain(|checked| flags.iter().all(|&(flag, _)| flag != checked.index));
+        let note = if are_chosen || columns.is_empty() {
+            None
+        } else {
+            table.note(&columns, &flags, taken)
         };
-        if self.are_chosen || self.columns.is_empty() || (0..names.len()).all(is_known) {
-            return None;
-        }
-        let checked = self.columns.iter().map(|checked| text::excerpt(&names[checked.index]));
-        Some(AnswerNote::CheckedColumns(checked.collect()))
+        Ok(AnswerColumns { columns, flags, width: names.len(), note, are_chosen })
     }
 
-    /// Adds a row's answer to `submitted`, and tells whether any of its cells could be read.
+    /// Returns the columns, if there is at most one of each kind and none is a reply or a flag.
+    pub fn plain(&self) -> Option<PlainColumns> {
+        let of_kind = |kind| {
+            self.columns
+                .iter()
+                .find(|column| column.expect == kind && !column.is_reply)
+                .map(|column| column.index)
+        };
+        let (count, path) = (of_kind(CellKind::Counts), of_kind(CellKind::Paths));
+        let is_all =
+            count.iter().chain(&path).count() == self.columns.len() && self.flags.is_empty();
+        (is_all && !self.columns.is_empty()).then_some(PlainColumns { count, path })
+    }
+
+    /// Adds the answer in the row on `line` to `submitted`, and tells whether any cell could be read.
     pub fn read(
         &self,
         fields: &Fields,
-        options: &AnswerOptions,
-        reader: &mut TextReader<'_>,
+        line: u32,
+        texts: &mut AnswerTexts<'_>,
         submitted: &mut SubmittedAnswer,
     ) -> bool {
         let late = self.late_columns(fields);
         let columns = || self.columns.iter().chain(&late);
         let has_paths = columns().any(|column| column.expect == CellKind::Paths);
-        let (mut empty_counts, mut empty_paths) = (0, 0);
+        let (mut has_empty_count, mut has_empty_path, mut has_empty_reply) = (false, false, false);
         for column in columns() {
-            let mut cell = text::trim(cell_text(fields, column.index));
-            if cell.is_empty() {
-                *if column.expect == CellKind::Paths {
-                    &mut empty_paths
-                } else {
-                    &mut empty_counts
-                } += 1;
-                continue;
-            }
+            let cell = text::trim(cell_text(fields, column.index));
+            let holds_paths = column.expect == CellKind::Paths;
+            let paths_before = submitted.answer.paths().len();
             // Beside a column of text, a column of counts is the dataset's own and needs no extracting.
-            if let Some(pattern) = &options.extract
-                && (column.expect == CellKind::Paths || !has_paths)
-            {
-                let Some(last) = matches(pattern, cell).last() else {
-                    submitted.add_written(cell);
-                    submitted.answer.flaw = Some(Flaw::NotAnAnswer);
-                    continue;
-                };
-                cell = &cell[last];
-                empty_paths += usize::from(text::trim(cell).is_empty());
+            if texts.add_cell(cell, column.expect, holds_paths || !has_paths, line, submitted) {
+                *if holds_paths { &mut has_empty_path } else { &mut has_empty_count } = true;
+                has_empty_reply |= column.is_reply;
             }
             let answer = &mut submitted.answer;
-            let paths_before = answer.paths().len();
-            reader.add_cell(cell, column.expect, answer);
-            answer.counts_stand_apart |= column.is_reply;
+            answer.counts_stand_apart |= column.is_reply && !cell.is_empty();
             // `[]` in a column of counts, beside a column of paths, is no count.
-            let has_new_empty_path =
-                answer.paths()[paths_before..].iter().any(|path| path.len() == 0);
-            if column.expect == CellKind::Counts && has_paths && has_new_empty_path {
+            if !holds_paths
+                && has_paths
+                && answer.paths()[paths_before..].iter().any(|path| path.len() == 0)
+            {
                 answer.flaw = Some(Flaw::NotAnAnswer);
             }
-            submitted.add_written(cell);
         }
+        for &(column, is_opposite) in &self.flags {
+            if let Some(flag) = flag_in(text::trim(cell_text(fields, column))) {
+                add_flag(flag != is_opposite, &mut submitted.answer);
+            }
+        }
+
         let answer = &mut submitted.answer;
         let is_readable = answer.flaw.is_none() || answer.claim().is_some();
-        settle_empty_cells(answer, empty_counts, empty_paths);
+        answer.line = line;
+        // An empty cell is right only for a solved board, or beside "unsolvable". But the dataset's
+        // own word does not excuse an empty reply.
+        let is_unanswered = answer.is_absent() && has_empty_count;
+        if answer.says_unsolvable()
+            && has_empty_reply
+            && self.columns.iter().filter(|column| column.is_reply).count() == 1
+        {
+            answer.flaw = Some(Flaw::EmptyCell);
+        } else if answer.says_unsolvable() || is_unanswered || answer.flaw.is_some() {
+        } else if has_empty_count && answer.claim() != Some(Claim::Moves(0)) {
+            answer.flaw = Some(Flaw::EmptyCell);
+        } else if has_empty_path {
+            answer.imply_empty_path();
+        }
         is_readable
     }
 
-    /// The fields of answers in a JSON object that the first rows did not have.
+    /// Returns the fields of answers in a JSON object that the first rows did not have.
     fn late_columns(&self, fields: &Fields) -> Vec<CheckedColumn> {
         let mut late = Vec::new();
         for (index, key) in (self.width..).zip(&fields.extra_keys) {
             let name = key.as_bytes();
             let is_count = is_one_of(name, ANSWER_WORDS) || is_one_of(name, OUTPUT_NAMES);
-            let is_path = is_always_checked(name) && !is_file_name(fields.get(index));
+            let is_number = is_text_reply_name(name) && text::number(fields.get(index)).is_some();
+            let is_path = is_always_checked(name) && !is_file_name(fields.get(index)) && !is_number;
             if !self.are_chosen && (is_path || is_count) {
                 let expect = if is_path { CellKind::Paths } else { CellKind::Counts };
                 late.push(CheckedColumn { index, expect, is_reply: is_reply_name(name) });
             }
         }
         late
-    }
-}
-
-/// An empty cell is right only for a solved board, or beside "unsolvable".
-fn settle_empty_cells(answer: &mut Answer, empty_counts: usize, empty_paths: usize) {
-    let is_unanswered = answer.is_absent() && empty_counts > 0;
-    if answer.says_unsolvable() || is_unanswered || answer.flaw.is_some() {
-        return;
-    }
-    if empty_counts > 0 && answer.claim() != Some(Claim::Moves(0)) {
-        answer.flaw = Some(Flaw::EmptyCell);
-    } else if empty_paths > 0 {
-        answer.add_path();
     }
 }
 
@@ -216,7 +238,8 @@ impl SampledTable<'_> {
         for column in (0..self.names.len()).filter(|column| !taken.contains(column)) {
             let name = &self.names[column][..];
             if is_always_checked(name) {
-                if !self.holds_file_names(column) {
+                let is_text = self.cells(column).any(|cell| text::number(cell).is_none());
+                if !self.holds_file_names(column) && (is_text || !is_text_reply_name(name)) {
                     always.push(column);
                 }
             } else if is_one_of(name, OUTPUT_NAMES) {
@@ -252,6 +275,34 @@ impl SampledTable<'_> {
         Ok(columns)
     }
 
+    /// Returns a note that names the checked columns, if there are others than those and `taken`.
+    fn note(
+        &self,
+        checked: &[CheckedColumn],
+        flags: &[(usize, bool)],
+        taken: &[usize],
+    ) -> Option<AnswerNote> {
+        let mut checked: Vec<usize> = checked.iter().map(|column| column.index).collect();
+        checked.extend(flags.iter().map(|&(column, _)| column));
+        let is_row_number = self.names[0].is_empty() || self.names[0] == Layout::default_name(0);
+        let known =
+            [&checked, taken, &id_columns(self.names), &[0][..usize::from(is_row_number)]].concat();
+        let others: Vec<usize> =
+            (0..self.names.len()).filter(|column| !known.contains(column)).collect();
+        // Any number reads as a count, so a statistic's name rules its column out.
+        let may_hold_answers = |&column: &usize| {
+            let answers = self.answers(column);
+            let readable =
+                answers.iter().filter(|answer| answer.flaw.is_none() && answer.has_claim());
+            names_the_answer(&self.names[column]) && 2 * readable.count() > answers.len()
+        };
+        let name = |column: usize| text::excerpt(&self.names[column]);
+        let unchecked =
+            others.iter().copied().filter(may_hold_answers).take(MOST_NAMED).map(name).collect();
+        let checked = checked.into_iter().map(name).collect();
+        (!others.is_empty()).then_some(AnswerNote::CheckedColumns { checked, unchecked })
+    }
+
     fn refuse_rivals(
         &self,
         columns: &[CheckedColumn],
@@ -276,11 +327,13 @@ impl SampledTable<'_> {
     }
 
     fn answers(&self, column: usize) -> Vec<Answer> {
-        let mut reader = TextReader::new(&self.options.syntax, Vec::new());
+        let mut texts = AnswerTexts::new(self.options, Vec::new(), None);
         let read = |cell: &[u8]| {
-            let found =
-                self.options.extract.as_ref().and_then(|pattern| matches(pattern, cell).last());
-            reader.answer(found.map_or(cell, |found| &cell[found]), CellKind::Counts)
+            let mut submitted = SubmittedAnswer::default();
+            let extracts =
+                self.options.extract.as_ref().is_some_and(|pattern| pattern.is_match(cell));
+            texts.add_cell(cell, CellKind::Counts, extracts, 0, &mut submitted);
+            submitted.answer
         };
         self.cells(column).map(read).collect()
     }
@@ -312,7 +365,7 @@ impl SampledTable<'_> {
         CheckedColumn { index, expect, is_reply: is_reply_name(name) }
     }
 
-    /// Whether the first column runs 0, 1, 2 or 1, 2, 3, in all but one row of four.
+    /// True if the first column runs 0, 1, 2 or 1, 2, 3, in all but one row of four.
     fn counts_its_rows(&self) -> bool {
         (0..2).any(|from| {
             let is_off = |(row, number): &(&Fields, u64)| {
@@ -330,7 +383,7 @@ fn cell_text(fields: &Fields, column: usize) -> &[u8] {
     }
 }
 
-/// Whether a cell is like `boards/p03.txt` or `/data/p03`.
+/// True if a cell is like `boards/p03.txt` or `/data/p03`.
 fn is_file_name(cell: &[u8]) -> bool {
     let has_extension = memchr::memrchr(b'.', cell).is_some_and(|dot| {
         let extension = &cell[dot + 1..];

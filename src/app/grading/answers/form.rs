@@ -1,12 +1,10 @@
 //! Tells from a file's start whether its answers are lines or a table.
 
-use std::collections::BTreeSet;
-
+use super::boards::BoardsSummary;
 use super::columns::{AnswerColumns, id_columns, is_answer_name, is_reply_name};
-use super::error::AnswerFileError;
-use super::notes::AnswerNote;
+use super::messages::{AnswerFileError, AnswerNote};
 use super::options::AnswerOptions;
-use super::table::{AnswerTable, Identity};
+use super::table::{AnswerTable, IdColumn, Identity};
 use crate::app::io::looks_binary;
 use crate::app::read::detect::{Sample, TableJudge, detect, detect_plain_table, select_columns};
 use crate::app::read::records::{Cursor, Ending, Fields};
@@ -23,24 +21,13 @@ use crate::syntax::text;
 const SAMPLED: usize = 64;
 /// Tables are sought in at most this many lines.
 const LINES_FOR_TABLES: u64 = 400;
-/// At most this many tiles are beside the goal's blank, so more different numbers are counts.
-const MOST_LAST_MOVES: usize = 4;
 
 /// The start of a file, read as lines.
 pub struct FirstLines<'a> {
     sample: Cursor<'a>,
-    transcript: Transcript,
+    pub transcript: Transcript,
     reader: LineReader<'a>,
     options: &'a AnswerOptions,
-}
-
-/// What is known of the boards when their answers are opened.
-pub struct Outline<'a> {
-    pub shapes: &'a [Shape],
-    /// The number of boards, if that is known yet.
-    pub boards: Option<u64>,
-    /// The names of the boards' columns of ids.
-    pub id_names: &'a [Vec<u8>],
 }
 
 impl<'a> FirstLines<'a> {
@@ -54,7 +41,7 @@ impl<'a> FirstLines<'a> {
             let span = Span { offset, len: line.len() as u32, line: cursor.line as u32 };
             transcript.push_line(span, line, &mut reader);
         }
-        transcript.join_grids(&reader);
+        transcript.finish(&reader, &mut |_| true);
         FirstLines { sample, transcript, reader, options }
     }
 
@@ -74,7 +61,7 @@ impl<'a> FirstLines<'a> {
         looks_binary(self.sample.bytes) && !has_a_few
     }
 
-    /// The length of a first line such as `moves`, which names a column and is no answer.
+    /// Returns the length of a first line such as `moves`, which names a column and is no answer.
     pub fn header_len(&mut self) -> usize {
         let mut cursor = self.sample;
         while let Ok(Some(line)) = cursor.line()
@@ -87,55 +74,17 @@ impl<'a> FirstLines<'a> {
                 line.iter().all(|byte| byte.is_ascii_alphabetic() || b" _\"".contains(byte))
                     && line.split(|&byte| byte == b' ').count() <= 2
                     && is_answer_name(line);
-            let is_claim =
-                !matches!(self.reader.read(line).claim_kind(), None | Some(ClaimKind::Failure));
+            let is_claim = self.reader.read(line).has_claim();
             return if is_name && !is_claim { cursor.at } else { 0 };
         }
         0
     }
 
-    /// With tiles, a lone number may be a path of one move. But no tile is 0, few tiles are beside
-    /// the goal's blank, and a file of counts has no empty lines and no words.
-    pub fn expect(&self) -> CellKind {
-        let mut counts = Vec::new();
-        let mut others = 0;
-        let mut has_path_after_its_count = false;
-        let mut previous = None;
-        for entry in &self.transcript.entries {
-            match (entry.line.content, entry.line.wording) {
-                (Content::Claims { kind: ClaimKind::Count, moves }, Line::BARE_COUNT) => {
-                    counts.push(moves)
-                }
-                (Content::Claims { kind: ClaimKind::Path, moves }, Line::BARE_PATH) => {
-                    has_path_after_its_count |= previous == Some(moves);
-                    others += 1;
-                }
-                (Content::Claims { kind: ClaimKind::Failure, .. } | Content::Text(_), _) => {
-                    continue;
-                }
-                (_, Line::BARE_COUNT) => {}
-                _ => others += 1,
-            }
-            previous = if entry.line.claim_kind() == Some(ClaimKind::Count) {
-                counts.last().copied()
-            } else {
-                None
-            };
-        }
-        let different: BTreeSet<u16> = counts.iter().copied().collect();
-        let numbers = self.filled().filter(|entry| entry.line.wording == Line::BARE_COUNT).count();
-        let are_counts = different.contains(&0)
-            || different.len() > MOST_LAST_MOVES
-            || (others == 0 && numbers >= MOST_LAST_MOVES)
-            || (has_path_after_its_count && counts.len() >= others);
-        if are_counts { CellKind::Counts } else { CellKind::Paths }
-    }
-
-    /// Whether at least half the lines are answers or boards, and not rows such as `7,19` or `7,ulld`.
+    /// True if at least half the lines are answers or boards, and not rows such as `7,19` or `7,ulld`.
     fn read_as_answers(&mut self) -> bool {
         let texts: Vec<&[u8]> = self
             .filled()
-            .filter(|entry| !entry.is_part_of_grid && entry.boards.is_empty())
+            .filter(|entry| !entry.is_in_grid && entry.boards.is_empty())
             .map(|entry| self.text_of(entry))
             .collect();
         let mut plain = self.filled().count() - texts.len();
@@ -147,7 +96,7 @@ impl<'a> FirstLines<'a> {
             let has_stray_number = line.wording == Line::BARE_COUNT_AND_PATH
                 && claims.claim()
                     != claims.paths().first().map(|path| Claim::Moves(path.len() as u64));
-            let is_claim = !matches!(line.claim_kind(), None | Some(ClaimKind::Failure));
+            let is_claim = line.has_claim();
             plain += usize::from(
                 (is_claim || line.label.is_some()) && !has_stray_tiles && !has_stray_number,
             );
@@ -155,7 +104,7 @@ impl<'a> FirstLines<'a> {
         2 * plain >= self.filled().count()
     }
 
-    /// Whether the lines are rows that each name a board, and not the steps of runs.
+    /// True if the lines are rows that each name a board, and not the steps of runs.
     fn name_a_board_each(&self, shapes: &[Shape]) -> bool {
         let is_row =
             |entry: &&Entry| entry.boards.len() == 1 && entry.line.content != Content::Empty;
@@ -169,18 +118,19 @@ impl<'a> FirstLines<'a> {
         };
         2 * boards.len() > self.filled().count()
             && 2 * boards.windows(2).filter(is_step).count() < boards.len()
+            && !self.filled().all(|entry| entry.line.has_claim() || entry.boards.is_empty())
     }
 
-    /// The file's table, if it is one, with a note on its columns.
+    /// Returns the file's table, if it is one, with a note on its columns.
     pub fn table(
         &mut self,
-        outline: &Outline<'_>,
+        outline: &BoardsSummary,
         notes: &mut Vec<AnswerNote>,
     ) -> Result<Option<AnswerTable>, AnswerFileError> {
         let options = self.options;
         let is_asked_for = options.key.is_some() || options.column.is_some();
         let are_answers =
-            !is_asked_for && self.read_as_answers() && !self.name_a_board_each(outline.shapes);
+            !is_asked_for && self.read_as_answers() && !self.name_a_board_each(&outline.shapes);
         let mut end = self.sample;
         while end.line < LINES_FOR_TABLES && matches!(end.line(), Ok(Some(_))) {}
         let is_cut = end.line == LINES_FOR_TABLES && !end.rest().is_empty();
@@ -223,19 +173,19 @@ impl<'a> FirstLines<'a> {
     }
 }
 
-/// A note on the other text in `head`, which ends with a table's header.
+/// Returns a note on the other text in `head`, which ends with a table's header.
 pub fn note_on_titles(head: &[u8]) -> Option<AnswerNote> {
     let is_text = |line: &[u8]| {
         !line.is_empty() && !line.starts_with(b"#") && !line.starts_with(b"sep=") && !is_rule(line)
     };
-    let lines = (1..).zip(head.split(|&byte| byte == b'\n'));
+    let lines = (1..).zip(text::lines(head));
     let texts: Vec<u64> =
         lines.filter(|(_, line)| is_text(text::trim(line))).map(|(number, _)| number).collect();
     let (_header, titles) = texts.split_last()?;
     Some(AnswerNote::Skipped { lines: titles.len() as u64, first: *titles.first()? })
 }
 
-/// The layout, if most rows name a board and there is a column beside it.
+/// Returns the layout, if most rows name a board and there is a column beside it.
 fn layout_with_boards(sample: &Sample<'_>) -> Option<Layout> {
     let layout = detect(sample).ok()?.layout;
     let mut cursor = body_of(&layout, sample);
@@ -260,49 +210,73 @@ fn open_table(
     names_boards: bool,
     sample: &Sample<'_>,
     options: &AnswerOptions,
-    outline: &Outline<'_>,
+    outline: &BoardsSummary,
     notes: &mut Vec<AnswerNote>,
 ) -> Result<AnswerTable, AnswerFileError> {
     let names = &layout.names;
     let mut taken: Vec<usize> =
         if names_boards { layout.board_and_goal_columns().collect() } else { Vec::new() };
-    let mut identity =
-        if names_boards { Identity::Board } else { shared_id(names, outline.id_names) };
+    let rows = layout.first_records(body_of(&layout, sample), SAMPLED);
+    let ids = id_candidates(names, &rows, &outline.id_names);
+    let shared_id = ids
+        .first()
+        .filter(|id| {
+            names[id.column].eq_ignore_ascii_case(&outline.id_names[id.key])
+                && !names[id.column].contains(&b'_')
+        })
+        .map(|id| id.key);
+    let mut identity = match (names_boards, ids.is_empty()) {
+        (true, _) => Identity::Board,
+        (false, true) => Identity::Position,
+        (false, false) => Identity::Id(ids),
+    };
     if let Some(key) = &options.key {
         let columns = select_columns(&key.of_answers, Some(names), names.len())
             .map_err(AnswerFileError::KeyColumn)?;
         taken.extend(&columns);
         identity = Identity::Key(columns);
     }
-    let rows = layout.first_records(body_of(&layout, sample), SAMPLED);
     let columns = AnswerColumns::find(names, &rows, &taken, options)?;
-    notes.extend(columns.note(names, &taken));
-    Ok(AnswerTable::new(layout, names_boards, columns, identity, options))
+    notes.extend(columns.note.clone());
+    let mut table = AnswerTable::new(layout, names_boards, columns, identity, options);
+    table.shared_id = shared_id.filter(|_| matches!(table.identity, Identity::Id(_)));
+    Ok(table)
 }
 
-fn shared_id(names: &[Vec<u8>], ids_of_boards: &[Vec<u8>]) -> Identity {
-    for (among_boards, id) in ids_of_boards.iter().enumerate() {
-        if let Some(column) =
-            id_columns(names).into_iter().find(|&column| names[column].eq_ignore_ascii_case(id))
-        {
-            return Identity::Id { column, among_boards };
+/// Returns the columns that may hold the boards' ids. Those with the same name in both files come
+/// first. A column such as `custom_id` may go with `id`, if its values differ from row to row.
+fn id_candidates(names: &[Vec<u8>], rows: &[Fields], ids_of_boards: &[Vec<u8>]) -> Vec<IdColumn> {
+    let mut found = Vec::new();
+    for (key, id) in ids_of_boards.iter().enumerate() {
+        for column in id_columns(names) {
+            let pair = [&names[column], id];
+            let values: Vec<Vec<u8>> =
+                rows.iter().map(|row| text::trim(row.get(column)).to_vec()).collect();
+            let has_suffix = pair.iter().any(|name| name.contains(&b'_'));
+            let is_same = pair[0].eq_ignore_ascii_case(id);
+            let goes_with =
+                is_same || (has_suffix && pair.iter().any(|name| name.eq_ignore_ascii_case(b"id")));
+            if goes_with && (!has_suffix || values.windows(2).all(|pair| pair[0] != pair[1])) {
+                found.push((has_suffix, IdColumn { column, key, values }));
+            }
         }
     }
-    Identity::Position
+    found.sort_by_key(|&(has_suffix, _)| has_suffix);
+    found.into_iter().map(|(_, id)| id).collect()
 }
 
 /// Tells table detection what a table of answers looks like.
 struct HeaderJudge<'a, 'r> {
     reader: &'a mut LineReader<'r>,
     options: &'a AnswerOptions,
-    /// The file reads well as lines of answers, so only a header can make it a table.
+    /// True if the file reads well as lines of answers, so that only a header can make it a table.
     are_answers: bool,
     boards: Option<u64>,
 }
 
 impl HeaderJudge<'_, '_> {
     fn is_claim(&mut self, text: &[u8]) -> bool {
-        !matches!(self.reader.read(text::trim(text)).claim_kind(), None | Some(ClaimKind::Failure))
+        self.reader.read(text::trim(text)).has_claim()
     }
 
     fn is_asked_for(&self, name: &[u8]) -> bool {
@@ -342,7 +316,7 @@ impl TableJudge for HeaderJudge<'_, '_> {
         let line = self.reader.read(text::trim(row.get(row.len() - 1)));
         let is_text = matches!(line.content, Content::Text(_))
             || (self.options.syntax.strict && line.claim_kind() == Some(ClaimKind::Failure));
-        !has_digit && is_text
+        !has_digit && is_text && row.iter().flatten().any(|byte| !byte.is_ascii_punctuation())
     }
 
     fn accepts_rows(&mut self, rows: &[&Fields], is_split_at_spaces: bool) -> bool {

@@ -1,347 +1,482 @@
-//! Groups a transcript's lines into answers, in one of the ways that they can be.
+//! The one pass that says where each answer ends.
+//!
+//! Most lines plainly start an answer or go on with one. A few may do either, as a count and then a
+//! path may be one answer or two. The number of boards settles all of those at once.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::board_list::Boards;
-use super::runs::{MOST_PASSED_OVER, OpenRun, find_run};
-use crate::syntax::grammar::{
-    ClaimKind, Content, Entry, Label, LabelStyle, Line, Transcript, are_one_move_apart,
-};
+use super::boards::Boards;
+use super::names::NO_BOARD;
+use super::runs::{Position, Run, RunFinder};
+use crate::syntax::grammar::{ClaimKind, Content, Entry, LabelStyle, Line, TextKind, Transcript};
 
-/// One way to group lines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reading {
-    /// Claims of different wordings in a row are one answer, as a count and then its path are.
-    pub joins_lines: bool,
-    pub steps: StepLines,
-    /// Statements in a row, such as `No solution` and `moves: -1`, are one answer.
-    pub joins_statements: bool,
+/// What the answers so far have shown about the file.
+#[derive(Clone, Copy, Default)]
+pub struct SeenSoFar {
+    pub answers: u64,
+    pub has_counts: bool,
+    pub has_paths: bool,
+    /// True if two paths of several moves have stood on lines next to each other. Then a lone move
+    /// is a path too, and an empty line is no mere spacing.
+    pub has_close_paths: bool,
+    /// True if paths of steps begin with a line such as `Move: None`.
+    has_openers: bool,
+    /// The number that the next label should have, if the answers so far were numbered in order.
+    pub next_number: Option<u32>,
+    /// The wording with which the answers of several lines begin.
+    first_wording: Option<u32>,
 }
 
-/// What lines of one move each are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StepLines {
-    Paths,
-    OnePath,
-    /// They are one path up to an empty line, or a heading that recurs.
-    OnePathUpToGap,
+impl SeenSoFar {
+    #[inline]
+    pub fn learn(&mut self, line: &Line, next: Option<&Line>) {
+        let kind = line.claim_kind();
+        self.has_counts |= kind == Some(ClaimKind::Count);
+        self.has_paths |= matches!(kind, Some(ClaimKind::Path | ClaimKind::Step));
+        self.has_openers |= line.content == Content::Claims { kind: ClaimKind::Step, moves: 0 };
+        self.has_close_paths |= kind == Some(ClaimKind::Path)
+            && next.is_some_and(|next| next.claim_kind() == kind && next.wording == line.wording);
+    }
 }
 
-/// The lines of one answer.
+/// How a line with a claim stands to the answer before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    Starts,
+    MayContinue,
+    Continues,
+}
+
+/// The claims of the answer that is being gathered.
+#[derive(Clone, Copy, Default)]
+pub struct OpenClaims {
+    /// The wordings of its first lines, each once.
+    wordings: [u32; 6],
+    lines: usize,
+    last: Option<ClaimKind>,
+    /// The length that its first count or whole path states.
+    length: Option<usize>,
+    steps: usize,
+    /// True if an empty line or a heading has come since its last claim.
+    has_gap: bool,
+}
+
+impl OpenClaims {
+    #[inline]
+    pub fn add(&mut self, line: &Line) {
+        let Content::Claims { kind, moves } = line.content else { return };
+        match kind {
+            ClaimKind::Count | ClaimKind::Path => _ = self.length.get_or_insert(moves.into()),
+            ClaimKind::Step => self.steps += usize::from(moves),
+            _ => {}
+        }
+        if !self.has_wording(line) && self.lines < self.wordings.len() {
+            self.wordings[self.lines] = line.wording;
+            self.lines += 1;
+        }
+        // What only repeats that there is no solution leaves the answer a statement of that.
+        if self.last != Some(ClaimKind::Unsolvable) || moves > 0 {
+            self.last = Some(kind);
+        }
+        self.has_gap = false;
+    }
+
+    #[inline]
+    fn has_wording(&self, line: &Line) -> bool {
+        self.wordings[..self.lines].contains(&line.wording)
+    }
+
+    /// `is_solved` tells it of the board that these claims are for, and of the next one.
+    #[inline]
+    pub fn link(
+        &self,
+        line: &Line,
+        seen: &SeenSoFar,
+        is_strict: bool,
+        is_solved: [bool; 2],
+    ) -> Link {
+        use ClaimKind::{Count, Failure, Path, Step, Unreadable, Unsolvable};
+        let (Some(last), Content::Claims { kind, moves }) = (self.last, line.content) else {
+            return Link::Continues;
+        };
+        let has_no_moves = self.steps == 0 && self.length.is_none_or(|length| length == 0);
+        let may_continue = match (last, kind) {
+            (Count, Path | Step | Unreadable) if is_strict => {
+                self.lines == 1
+                    && !self.has_wording(line)
+                    && !(is_solved[0] && has_no_moves && moves > 0)
+            }
+            _ if is_strict => false,
+            // A `None` may come before a path's first move.
+            (Step | Failure, Step) => {
+                !self.has_gap
+                    && !seen.has_close_paths
+                    && (last == Step || (self.lines == 1 && moves > 0))
+            }
+            (Failure, _) | (_, Failure) => false,
+            _ if self.has_wording(line) || seen.first_wording == Some(line.wording) => false,
+            (_, Step) if self.steps > 0 => false,
+            // Some say "unsolvable" in several ways, or beside a path of no moves.
+            (Unsolvable, Path) => moves == 0 && !is_solved[1],
+            (Unsolvable, Unsolvable | Unreadable) | (Path | Unreadable, Unsolvable) => {
+                has_no_moves && !is_solved[0]
+            }
+            (Unsolvable, _) | (_, Unsolvable) => false,
+            // A solved board's empty path cannot be seen, so the next path is the next board's.
+            _ => !(is_solved[0] && self.length == Some(0) && moves > 0),
+        };
+        if may_continue { Link::MayContinue } else { Link::Starts }
+    }
+}
+
+/// Some lines that are one answer, or the rest of the one before.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct Part {
     pub entries: Range<u32>,
-    /// The board that its label or its run says it is for.
+    /// The board that its label or its first board names.
     pub board: Option<u32>,
-    pub has_label: bool,
+    /// True if it has a label or only echoes its board, so that what follows may be about that board.
+    pub is_heading: bool,
+    may_continue: bool,
 }
 
-#[derive(Default)]
-pub struct Grouped {
-    pub groups: Vec<Group>,
-    /// The answers whose lines state one length, and those whose lines state several.
-    pub agreeing: usize,
-    pub disagreeing: usize,
+impl Part {
+    pub fn at(entry: u32) -> Part {
+        Part { entries: entry..entry + 1, board: None, is_heading: false, may_continue: false }
+    }
 }
 
-/// What holds for a transcript however its lines are grouped.
+/// A transcript, and what holds for all of it.
 pub struct GroupingContext<'a> {
     pub transcript: &'a Transcript,
     pub boards: Boards<'a>,
-    /// Only a count and then its path may be joined.
+    pub seen: SeenSoFar,
     pub is_strict: bool,
-    /// The style that most labels have. A label in another one is a heading.
-    pub label_style: Option<LabelStyle>,
-    /// If the labels' numbers are the boards' places, the number of the first board.
-    pub first_number: Option<u32>,
-    /// Bare counts go with bare paths here. Otherwise each is an answer by itself.
-    pub pairs_bare_lines: bool,
-    /// Every board that the file shows has a claim after it, so each is an echo and none is a run.
-    pub only_echoes: bool,
+    /// True if there are about as many bare counts as bare paths, so that they may go in pairs.
+    has_bare_pairs: bool,
     /// How often other text has each wording.
-    pub wordings: HashMap<u32, u32>,
+    wordings: HashMap<u32, u32>,
 }
 
-impl GroupingContext<'_> {
+impl<'a> GroupingContext<'a> {
+    pub fn new(
+        transcript: &'a Transcript,
+        boards: Boards<'a>,
+        mut seen: SeenSoFar,
+        is_strict: bool,
+    ) -> Self {
+        let mut wordings = HashMap::new();
+        let mut lines = transcript.entries.iter().map(|entry| &entry.line).peekable();
+        while let Some(line) = lines.next() {
+            seen.learn(line, lines.peek().copied());
+            if matches!(line.content, Content::Text(_)) {
+                *wordings.entry(line.wording).or_default() += 1;
+            }
+        }
+        let [counts, paths] = [Line::BARE_COUNT, Line::BARE_PATH].map(|wording| {
+            let is_it = |line: &Line| {
+                line.wording == wording && !matches!(line.content, Content::Claims { moves: 0, .. })
+            };
+            transcript.entries.iter().filter(|entry| is_it(&entry.line)).count()
+        });
+        let has_bare_pairs = 2 * counts.min(paths) >= counts.max(paths);
+        GroupingContext { transcript, boards, seen, is_strict, has_bare_pairs, wordings }
+    }
+
     pub fn recurs(&self, entry: &Entry) -> bool {
         self.wordings.get(&entry.line.wording).is_some_and(|&times| times > 1)
     }
 
-    /// The entry's label, unless that numbers a step or a heading and not a board.
-    pub fn label_of(&self, entry: &Entry, steps: StepLines) -> Option<Label> {
-        let label = entry.line.label?;
-        let kind = entry.line.claim_kind();
-        let numbers_step = label.style == LabelStyle::Number
-            && ((kind == Some(ClaimKind::Step) && steps != StepLines::Paths)
-                || (entry.boards.len() == 1 && matches!(kind, None | Some(ClaimKind::Step))));
-        let is_heading = Some(label.style) != self.label_style && kind.is_none();
-        if numbers_step || is_heading { None } else { Some(label) }
+    /// Returns the answers in the order of the file, and whether most counts have a path below them.
+    pub fn group(&self, labels: &[(u32, Option<u32>)]) -> (Vec<Part>, bool) {
+        let runs = RunFinder::new(self.transcript, self.boards);
+        let mut pass = Pass {
+            context: self,
+            seen: self.seen,
+            runs,
+            parts: Vec::new(),
+            open: None,
+            due: 0,
+            texts: 0,
+            is_goal_named: false,
+            agreeing: 0,
+            disagreeing: 0,
+        };
+        let mut labels = labels.iter().peekable();
+        for (index, entry) in (0..).zip(&self.transcript.entries) {
+            pass.take(
+                index,
+                entry,
+                labels.next_if(|(at, _)| *at == index).map(|&(_, board)| board),
+            );
+        }
+        pass.close();
+        let Pass { mut parts, agreeing, disagreeing, .. } = pass;
+
+        let (apart, boards) = (parts.len(), self.boards.len());
+        let joined = parts.iter().filter(|part| !part.may_continue).count();
+        let could_stand_in = |entry: &&Entry| match entry.line.content {
+            Content::Text(kind) => kind == TextKind::Failure || !self.recurs(entry),
+            _ => false,
+        };
+        let empty_lines = self.transcript.entries.iter().filter(|entry| entry.is_blank()).count();
+        let stand_ins = self.transcript.entries.iter().filter(could_stand_in).count()
+            + empty_lines.min(self.boards.solved());
+        let fits = (apart..=apart + stand_ins).contains(&boards);
+        let is_nearer =
+            2 * disagreeing <= apart - joined || joined.abs_diff(boards) <= apart.abs_diff(boards);
+        let joins = agreeing > disagreeing || (!fits && is_nearer);
+        if joins {
+            parts.dedup_by(|part, before| {
+                before.entries.end =
+                    if part.may_continue { part.entries.end } else { before.entries.end };
+                part.may_continue
+            });
+        }
+        // A board that nobody has asked about is a stray name, where most answers have a name.
+        if 2 * parts.iter().filter(|part| part.board.is_some_and(|board| board != NO_BOARD)).count()
+            < parts.len()
+        {
+            let is_stray_board =
+                |part: &&mut Part| part.board == Some(NO_BOARD) && !part.is_heading;
+            parts.iter_mut().filter(is_stray_board).for_each(|part| part.board = None);
+        }
+        let counts_have_paths = agreeing > disagreeing && self.has_bare_pairs;
+        (parts, counts_have_paths)
     }
 }
 
-pub fn group(setting: &GroupingContext<'_>, reading: Reading) -> Grouped {
-    let mut grouper =
-        Grouper { setting, reading, done: Grouped::default(), open: None, due: 0, texts: 0 };
-    for (index, entry) in (0..).zip(&setting.transcript.entries) {
-        grouper.take(index, entry);
-    }
-    grouper.close();
-    grouper.done
+struct OpenAnswer<'a> {
+    claims: OpenClaims,
+    run: Option<Run<'a>>,
+    has_label: bool,
+    /// Its first part.
+    part: usize,
 }
 
-struct Grouper<'a> {
-    setting: &'a GroupingContext<'a>,
-    reading: Reading,
-    done: Grouped,
+struct Pass<'a> {
+    context: &'a GroupingContext<'a>,
+    seen: SeenSoFar,
+    runs: Option<RunFinder<'a>>,
+    parts: Vec<Part>,
     open: Option<OpenAnswer<'a>>,
     /// The board that the open answer, or else the next one, seems to be for.
     due: usize,
     /// The lines that may be failed answers since an answer last named its board.
     texts: usize,
+    is_goal_named: bool,
+    /// How many lines that may go on with an answer state its length, and how many another.
+    agreeing: usize,
+    disagreeing: usize,
 }
 
-struct OpenAnswer<'a> {
-    group: Group,
-    wordings: Vec<u32>,
-    last_kind: Option<ClaimKind>,
-    /// The length that each of its counts and whole paths states.
-    lengths: Vec<usize>,
-    steps: usize,
-    /// An empty line or a recurring heading has come since its last claim.
-    has_gap: bool,
-    run: OpenRun<'a>,
-}
-
-impl<'a> Grouper<'a> {
-    fn take(&mut self, index: u32, entry: &'a Entry) {
-        if let Some(label) = self.setting.label_of(entry, self.reading.steps) {
-            self.open_labelled(index, label);
-        }
-        let is_first_of_answer =
-            self.open.as_ref().is_some_and(|open| open.group.entries.start == index);
-        let mut boards = self.setting.transcript.boards_of(entry).peekable();
-        let first_board = boards.peek().copied();
-        let kind = entry.line.claim_kind();
-        if first_board.is_none() && kind.is_none() {
-            return self.pass_over(entry);
-        }
-        let begins_answer = match first_board {
-            Some(board) => {
-                self.board_begins_answer(board)
-                    || (kind.is_some_and(|kind| kind != ClaimKind::Step)
-                        && self.claim_begins_answer(&entry.line))
-            }
-            None => self.claim_begins_answer(&entry.line),
-        };
-        if begins_answer && !is_first_of_answer {
-            self.close();
-        }
-        let solved_board = first_board.and_then(|board| self.solved_board_for(index, board));
-        let open = self.open.get_or_insert_with(|| OpenAnswer::at(index));
-        if let Some(found) = solved_board {
-            open.group.board = Some(found as u32);
-            self.due = found;
-            self.texts = 0;
-        }
-        open.group.entries.end = index + 1;
-        for board in boards {
-            if open.group.board.is_none()
-                && let Some(found) = find_run(board, self.setting.boards, self.due, self.texts)
-                && (open.run.is_empty() || open.run.is_echo(self.setting.boards.get(self.due)))
+impl<'a> Pass<'a> {
+    /// Takes the next entry. `label` is there if it begins a board's answer.
+    fn take(&mut self, index: u32, entry: &'a Entry, label: Option<Option<u32>>) {
+        let line = &entry.line;
+        self.is_goal_named |= line.names_goal;
+        let first_board = self.context.transcript.boards_of(entry).next();
+        let restarts_steps =
+            line.label.is_some_and(|label| label.style == LabelStyle::Number && label.number <= 1);
+        let link = match (first_board, line.claim_kind()) {
+            _ if label.is_some() => Link::Starts,
+            (None, None) => return self.pass_over(entry),
+            (None, Some(_))
+                if restarts_steps
+                    && self
+                        .open
+                        .as_ref()
+                        .is_some_and(|open| open.claims.steps > 0 && open.run.is_none()) =>
             {
-                open.group.board = Some(found as u32);
-                self.due = found;
-                self.texts = 0;
+                Link::Starts
             }
-            open.run.push(board);
+            (None, Some(_)) => self.link_of_claim(line),
+            (Some(board), _) if self.board_starts_answer(board, index, entry) => Link::Starts,
+            (Some(_), None | Some(ClaimKind::Step)) => Link::Continues,
+            (Some(_), Some(_)) => self.link_of_claim(line),
+        };
+        if link == Link::Starts || self.open.is_none() {
+            self.close();
+            self.open = Some(OpenAnswer {
+                claims: OpenClaims::default(),
+                run: None,
+                has_label: label.is_some(),
+                part: self.parts.len(),
+            });
+            self.parts.push(Part { is_heading: label.is_some(), ..Part::at(index) });
+        } else if link == Link::MayContinue {
+            self.parts.push(Part { may_continue: true, ..Part::at(index) });
         }
-        if let Content::Claims { kind, moves } = entry.line.content {
-            open.add_claim(kind, moves.into(), entry.line.wording);
+        self.parts.last_mut().expect("an answer is open").entries.end = index + 1;
+        if let Some(Some(board)) = label {
+            self.name(board);
+        }
+        for board in self.context.transcript.boards_of(entry) {
+            self.add_board(board, index);
+        }
+        let open = self.open.as_mut().expect("an answer is open");
+        open.claims.add(line);
+        if let Some(run) = &mut open.run {
+            run.is_closed |= entry.boards.len() > 1
+                || line.claim_kind().is_some_and(|kind| kind != ClaimKind::Step);
         }
     }
 
-    /// After failed answers, a goal that stands by itself is the whole run of a solved board.
-    fn solved_board_for(&self, index: u32, board: &[u8]) -> Option<usize> {
-        let GroupingContext { transcript, boards, .. } = self.setting;
-        let due = boards.get(self.due).filter(|due| board == due.goal && !due.is_solved())?;
-        let entry = &transcript.entries[index as usize];
-        let is_named = |open: &OpenAnswer<'_>| open.group.board.is_some() || !open.run.is_empty();
-        if entry.boards.len() > 1 || self.open.as_ref().is_some_and(is_named) {
-            return None;
-        }
-        let next =
-            transcript.entries[index as usize + 1..].iter().find(|next| next.is_meaningful());
-        let goes_on = |next: &[u8]| next == due.start || are_one_move_apart(due.shape, board, next);
-        if next.and_then(|next| transcript.boards_of(next).next()).is_some_and(goes_on) {
-            return None;
-        }
-        (self.due + 1..=self.due + self.texts.min(MOST_PASSED_OVER))
-            .find(|&later| boards.is_solved(later))
+    fn position(&self, index: u32) -> Position {
+        Position { entry: index as usize, due: self.due, texts: self.texts }
     }
 
-    fn open_labelled(&mut self, index: u32, label: Label) {
-        self.close();
-        let mut open = OpenAnswer::at(index);
-        open.group.has_label = true;
-        if let Some(first) = self.setting.first_number {
-            // A number below the first belongs to no board, as one beyond the last does.
-            let place = label.number.checked_sub(first).unwrap_or(u32::MAX);
-            open.group.board = Some(place);
-            self.due = place as usize;
-            self.texts = 0;
+    fn name(&mut self, board: u32) {
+        self.parts[self.open.as_ref().expect("an answer is open").part].board = Some(board);
+        if board != NO_BOARD {
+            self.runs.iter_mut().for_each(|runs| runs.take(board as usize, self.due));
+            (self.due, self.texts) = (board as usize, 0);
         }
-        self.open = Some(open);
+    }
+
+    fn add_board(&mut self, board: &'a [u8], index: u32) {
+        let at = self.position(index);
+        let (Some(open), Some(runs)) = (&self.open, &mut self.runs) else { return };
+        let (part, run) = (open.part, open.run);
+        // An answer that shows boards is one, however many lines its claims take.
+        let end = self.parts[self.parts.len() - 1].entries.end;
+        self.parts.truncate(part + 1);
+        self.parts[part].entries.end = end;
+        if self.parts[part].board.is_none() && run.is_none_or(|run| !run.is_answer()) {
+            let is_echo = runs.only_echoes && runs.boards_lead && !board.is_empty();
+            match runs.owner(board, at) {
+                Some(owner) => self.name(owner as u32),
+                None if is_echo && !open.has_label => self.parts[part].board = Some(NO_BOARD),
+                None => {}
+            }
+        }
+        let is_named_goal = std::mem::take(&mut self.is_goal_named);
+        let puzzle = self.context.boards.get(self.due).or(self.context.boards.get(0));
+        self.open.as_mut().expect("an answer is open").run =
+            puzzle.map(|puzzle| Run::with(run, board, puzzle, is_named_goal));
     }
 
     fn pass_over(&mut self, entry: &Entry) {
-        let is_text = matches!(entry.line.content, Content::Text(_)) && !entry.is_part_of_grid;
-        let recurs = is_text && self.setting.recurs(entry);
-        self.texts += usize::from(is_text && !recurs);
-        if let Some(open) = &mut self.open {
-            open.has_gap |= entry.is_blank() || recurs;
-            open.run.texts_since += usize::from(is_text && !recurs);
+        let is_text = matches!(entry.line.content, Content::Text(_)) && !entry.is_in_grid;
+        let recurs = is_text && self.context.recurs(entry);
+        self.texts += usize::from(
+            is_text && (!recurs || entry.line.content == Content::Text(TextKind::Failure)),
+        );
+        // Counts, labels and runs say where a path of steps ends. Only without those does a gap.
+        if let Some(open) = self.open.as_mut().filter(|open| open.run.is_none() && !open.has_label)
+        {
+            let is_after_none = open.claims.last == Some(ClaimKind::Failure);
+            open.claims.has_gap |=
+                (entry.is_blank() || recurs) && (!self.seen.has_counts || is_after_none);
         }
     }
 
     fn close(&mut self) {
-        let Some(mut open) = self.open.take() else { return };
-        if open.steps > 0 {
-            open.lengths.push(open.steps);
+        let Some(OpenAnswer { claims, run, part, .. }) = self.open.take() else { return };
+        let leads = run.is_some_and(|run| run.is_answer())
+            && self.runs.as_ref().is_some_and(|runs| !runs.boards_lead);
+        if claims.lines > usize::from(!leads) && claims.length.is_some() {
+            self.seen.first_wording.get_or_insert(claims.wordings[0]);
         }
-        if let Some(subject) = self.setting.boards.get(self.due) {
-            open.lengths.extend(open.run.moves_to_goal(subject));
-        }
-        if let [first, others @ ..] = &open.lengths[..]
-            && !others.is_empty()
-        {
-            let agrees = others.iter().all(|length| length == first);
-            *if agrees { &mut self.done.agreeing } else { &mut self.done.disagreeing } += 1;
-        }
-        self.done.groups.push(open.group);
-        self.due = self.due.saturating_add(1);
+        let part = &mut self.parts[part];
+        part.is_heading |= claims.last.is_none()
+            && run.is_some_and(|run| run.moves == 0)
+            && part.board != Some(NO_BOARD);
+        self.due += usize::from(part.board != Some(NO_BOARD));
     }
 
-    fn board_begins_answer(&self, board: &[u8]) -> bool {
-        let Some(open) = &self.open else { return false };
-        let boards = self.setting.boards;
-        if !open.run.is_empty() {
-            let is_under_placed_label = open.group.has_label && open.group.board.is_some();
-            let is_announced = open.lengths.first().is_some_and(|&moves| {
-                boards.get(self.due).is_some_and(|subject| open.run.owes(board, moves, subject))
-            });
-            return !is_under_placed_label
-                && !is_announced
-                && open.run.ends_before(board, boards, self.due);
-        }
-        let found = find_run(board, boards, self.due, self.texts);
-        match open.last_kind {
-            None => false,
+    fn board_starts_answer(&mut self, board: &[u8], index: u32, entry: &Entry) -> bool {
+        let (at, boards) = (self.position(index), self.context.boards);
+        let (Some(open), Some(runs)) = (&self.open, &mut self.runs) else { return false };
+        let starts = |place: usize| boards.get(place).is_some_and(|puzzle| puzzle.start == board);
+        let is_goal = boards.get(at.due).is_some_and(|puzzle| puzzle.goal == board);
+        match (open.run, open.claims.last) {
+            _ if open.has_label && self.parts[open.part].board.is_some() => false,
+            (Some(run), _) if run.is_closed && entry.boards.len() > 2 && run.is_answer() => true,
+            (Some(run), last) => runs.ends_before(&run, last.is_some(), board, at),
+            (None, None) => false,
             // An answer that says there is no run can only be followed by its own echo.
-            Some(ClaimKind::Unsolvable | ClaimKind::Failure) => {
-                let is_start =
-                    |index| boards.get(index).is_some_and(|subject| subject.start == board);
-                !is_start(self.due)
-                    || boards.is_solved(self.due)
-                    || is_start(self.due.saturating_add(1))
+            (None, Some(ClaimKind::Unsolvable | ClaimKind::Failure)) => {
+                let is_own = (starts(at.due) && !starts(at.due + 1)) || !runs.boards_lead;
+                !is_own || is_goal || !runs.is_lone(board, at)
             }
-            Some(_) if open.lengths == [0] => {
-                found.is_some_and(|found| found > self.due && !boards.is_solved(found))
+            (None, Some(_)) => {
+                runs.boards_lead
+                    || (open.claims.length == Some(0) && !is_goal && boards.is_solved(at.due))
             }
-            Some(kind) => !self.reading.joins_lines && kind != ClaimKind::Step,
         }
     }
 
-    fn claim_begins_answer(&self, line: &Line) -> bool {
+    fn link_of_claim(&mut self, line: &Line) -> Link {
         let (Some(open), Content::Claims { kind, moves }) = (&self.open, line.content) else {
-            return false;
+            return Link::Starts;
         };
-        let subject = self.setting.boards.get(self.due);
-        let has_run =
-            !self.setting.only_echoes && !open.run.is_empty() && !open.run.is_echo(subject);
-        let is_solved = subject.is_some_and(|subject| subject.is_solved());
-        let is_statement = |kind| matches!(kind, ClaimKind::Unsolvable | ClaimKind::Failure);
-        if kind == ClaimKind::Step && self.reading.steps != StepLines::Paths {
+        let is_solved = [0, 1].map(|later| {
+            let first = self.due + later;
+            (first..=first + self.texts.min(1)).any(|board| self.context.boards.is_solved(board))
+        });
+        let OpenClaims { last, length, steps, .. } = open.claims;
+        let only_echoes = self.runs.as_ref().is_some_and(|runs| runs.only_echoes);
+        let run = open.run.filter(|run| run.is_answer() && !only_echoes);
+        let starts = match kind {
+            ClaimKind::Step if moves == 0 => run.is_some() || steps > 0,
             // With boards between the moves, the move after the last belongs to the next run.
-            let moves_of_run = subject.and_then(|subject| open.run.moves_to_goal(subject));
-            if moves_of_run.is_some_and(|moves| open.steps >= moves) {
-                return true;
+            ClaimKind::Step => {
+                !self.seen.has_openers
+                    && run.is_some_and(|run| run.has_arrived && steps >= run.moves)
             }
-            if open.last_kind == Some(ClaimKind::Step) {
-                return open.has_gap
-                    && open.run.is_empty()
-                    && self.reading.steps == StepLines::OnePathUpToGap;
-            }
-            if open.last_kind.is_none() {
-                return false;
-            }
-        }
-        let Some(last_kind) = open.last_kind else {
+            ClaimKind::Unsolvable => run.is_some(),
             // A solved board's label needs no claim, so the failure may be the next board's.
-            let is_spare_failure = is_solved && kind == ClaimKind::Failure && line.wording == 0;
-            return (is_spare_failure && open.group.has_label && open.group.board.is_some())
-                || (has_run && (is_statement(kind) || !self.reading.joins_lines));
+            ClaimKind::Failure => {
+                run.is_some()
+                    || (last.is_none()
+                        && open.has_label
+                        && is_solved[0]
+                        && self.parts[open.part].entries.len() == 1
+                        && line.label.is_none())
+            }
+            _ => {
+                run.is_some()
+                    && self.seen.first_wording == Some(line.wording)
+                    && self.runs.as_ref().is_some_and(|runs| !runs.boards_lead)
+            }
         };
-        if open.wordings.contains(&line.wording) {
-            return true;
+        let is_held_together = open.has_label || open.run.is_some();
+        let seen = SeenSoFar {
+            has_close_paths: self.seen.has_close_paths && !is_held_together,
+            ..self.seen
+        };
+        let link = if starts {
+            Link::Starts
+        } else {
+            open.claims.link(line, &seen, self.context.is_strict, is_solved)
+        };
+        if link != Link::MayContinue {
+            return link;
         }
-        if is_statement(kind) || is_statement(last_kind) {
-            let is_empty_path = kind == ClaimKind::Path && moves == 0;
-            let only_restates = (is_statement(kind) || is_empty_path)
-                && open.lengths.iter().all(|&length| length == 0)
-                && open.steps == 0
-                && line.wording != 0
-                && !open.wordings.contains(&0)
-                && (is_statement(last_kind) || last_kind == ClaimKind::Path);
-            return !(self.reading.joins_statements && only_restates);
+        if length.is_some()
+            && matches!(kind, ClaimKind::Count | ClaimKind::Path | ClaimKind::Step)
+            && steps == 0
+        {
+            let agrees = length == Some(moves.into())
+                || (kind == ClaimKind::Step && !self.seen.has_close_paths && length > Some(1));
+            let is_bare = |wording: u32| matches!(wording, Line::BARE_COUNT | Line::BARE_PATH);
+            let are_bare = kind != ClaimKind::Step
+                && is_bare(line.wording)
+                && is_bare(open.claims.wordings[0]);
+            if (!agrees || kind == ClaimKind::Count)
+                && are_bare
+                && !is_held_together
+                && !self.context.has_bare_pairs
+            {
+                return Link::Starts;
+            }
+            *if agrees { &mut self.agreeing } else { &mut self.disagreeing } += 1;
         }
-        // A solved board's empty path cannot be seen, so the next path is the next board's.
-        let follows_solved = open.lengths == [0] && moves > 0 && is_solved;
-        let is_path_of_count =
-            last_kind == ClaimKind::Count && kind != ClaimKind::Count && open.wordings.len() == 1;
-        let is_bare = |wording: &u32| matches!(*wording, Line::BARE_COUNT | Line::BARE_PATH);
-        let stands_alone = !self.setting.pairs_bare_lines
-            && !open.group.has_label
-            && (self.reading.steps == StepLines::Paths
-                || (kind != ClaimKind::Step && open.steps < 2))
-            && is_bare(&line.wording)
-            && open.wordings.iter().all(is_bare);
-        !self.reading.joins_lines
-            || follows_solved
-            || stands_alone
-            || (self.setting.is_strict && !is_path_of_count)
-    }
-}
-
-impl OpenAnswer<'_> {
-    fn at(index: u32) -> Self {
-        OpenAnswer {
-            group: Group { entries: index..index + 1, board: None, has_label: false },
-            wordings: Vec::new(),
-            last_kind: None,
-            lengths: Vec::new(),
-            steps: 0,
-            has_gap: false,
-            run: OpenRun::default(),
-        }
-    }
-
-    fn add_claim(&mut self, kind: ClaimKind, moves: usize, wording: u32) {
-        match kind {
-            ClaimKind::Count | ClaimKind::Path => self.lengths.push(moves),
-            ClaimKind::Step => self.steps += 1,
-            ClaimKind::Unsolvable | ClaimKind::Failure => {}
-        }
-        if self.wordings.last() != Some(&wording) {
-            self.wordings.push(wording);
-        }
-        // An empty path after a statement leaves the answer a statement.
-        let restates =
-            kind == ClaimKind::Path && moves == 0 && self.last_kind == Some(ClaimKind::Unsolvable);
-        if !restates {
-            self.last_kind = Some(kind);
-        }
-        self.has_gap = false;
-        self.run.has_claim_since = true;
+        // A flag that there is a solution is no answer without the claim after it.
+        let is_announced = last == Some(ClaimKind::Solvable) && length.is_none() && steps == 0;
+        let is_held_together = is_held_together || is_announced;
+        if is_held_together { Link::Continues } else { Link::MayContinue }
     }
 }

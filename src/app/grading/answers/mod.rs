@@ -1,40 +1,33 @@
 //! The answers in a whole file, each with the board that it is for.
 //!
-//! `form` tells lines from a table, and `entries` cuts the file into either. While each entry is
-//! plainly the next board's answer, `stream` hands them out as they come. At the first doubt the
-//! rest goes into a `survey`, and a `plan` is made once all the boards are known: by `keyed` for
-//! rows that name their boards, and otherwise by `grouping`, `placing` and `choosing`.
+//! `form` tells lines from a table, and `entries` cuts the file into either. `grouping` says in one
+//! pass where each answer ends. While each is one line and plainly the next board's, `answer_file`
+//! hands them out as they come. Otherwise it holds the rest in a `survey`, where `names` and `runs`
+//! tell which board an answer is for, and `placing` makes the one repair: it finds the lines that
+//! stand for the answers that are lacking.
 
 mod answer_file;
-mod board_list;
-mod choosing;
+mod boards;
 mod columns;
 mod entries;
-mod error;
-mod extract;
 mod form;
 mod grouping;
-mod keyed;
-mod notes;
+mod messages;
+mod names;
 mod options;
 mod placing;
-mod plan;
 mod runs;
-mod stand_ins;
-mod stream;
-mod submitted;
 mod survey;
 mod table;
+mod texts;
 mod whole;
+mod wordings;
 
-pub use answer_file::{AnswerFile, BoardsSummary, Next};
-pub use board_list::{BoardList, KEY_SEPARATOR, PuzzleRef};
-pub use columns::{AnswerColumns, id_columns};
-pub use error::AnswerFileError;
-pub use notes::AnswerNote;
+pub use answer_file::{AnswerFile, Next, SkippedLines};
+pub use boards::{BoardList, BoardsSummary, KEY_SEPARATOR, PuzzleRef};
+pub use columns::{AnswerColumns, PlainColumns, id_columns};
+pub use messages::{AnswerFileError, AnswerNote};
+pub use names::stem;
 pub use options::{AnswerOptions, KeyColumns};
-pub use stream::SkippedLines;
-pub use submitted::SubmittedAnswer;
-pub use whole::{WholeTextReader, flawed_answer};
-
-pub use self::extract::read_matches;
+pub use texts::{AnswerTexts, SubmittedAnswer};
+pub use whole::{flawed_answer, read_whole_text};

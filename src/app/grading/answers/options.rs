@@ -1,21 +1,35 @@
+//! What the user has said about the answers.
+
+use std::sync::Arc;
+
 use regex::bytes::Regex;
 
+use super::wordings::Wordings;
 use crate::app::read::ReadOptions;
 use crate::syntax::grammar::AnswerSyntax;
 
-/// What the user has said about the answers.
 #[derive(Clone, Debug, Default)]
 pub struct AnswerOptions {
     pub syntax: AnswerSyntax,
     /// The columns that hold the answers.
     pub column: Option<String>,
     pub key: Option<KeyColumns>,
-    /// Each of its matches is an answer, and all else is skipped.
+    /// An expression of which each match is an answer. All else is skipped.
     pub extract: Option<Regex>,
+    /// The expressions for the lines that are dropped before anything is read.
+    pub ignore: Vec<Regex>,
+    /// Where to count the lines' wordings, if the user wants to see them.
+    pub wordings: Option<Arc<Wordings>>,
     /// The names of the answers' columns that go into the report.
     pub kept: Vec<String>,
     /// How to read the boards, where the answers name them.
     pub read: ReadOptions,
+}
+
+impl AnswerOptions {
+    pub fn ignores(&self, line: &[u8]) -> bool {
+        self.ignore.iter().any(|pattern| pattern.is_match(line))
+    }
 }
 
 /// The columns by which boards and answers are paired.

@@ -1,150 +1,264 @@
-//! Where one run of boards ends and the next begins.
+//! Where one run of boards ends and the next begins, and whose it is.
 
-use super::board_list::{Boards, PuzzleRef};
-use crate::syntax::grammar::are_one_move_apart;
+use super::boards::{Boards, PuzzleRef};
+use super::names::{BoardIndex, Naming};
+use crate::syntax::grammar::{ClaimKind, Content, Transcript, are_one_move_apart};
 
-/// A run is looked for among this many boards after the one that is due, since a program may have
-/// printed nothing for some.
-pub const MOST_PASSED_OVER: usize = 16;
+/// A program may have printed nothing for this many boards in a row.
+const MOST_PASSED_OVER: usize = 16;
+/// No more than this many entries are looked at to see where a run leads, which bounds the work.
+const LONGEST_LOOK: usize = 2000;
 
 /// The boards that one answer has shown so far.
-#[derive(Default)]
-pub struct OpenRun<'t> {
-    boards: Vec<&'t [u8]>,
-    /// The answer has made a claim since its last board.
-    pub has_claim_since: bool,
-    /// The lines of other text since its last board, each of which may be a failed answer.
-    pub texts_since: usize,
+#[derive(Clone, Copy, Default)]
+pub struct Run<'t> {
+    last: &'t [u8],
+    /// How many moves it has made since it last showed the start.
+    pub moves: usize,
+    /// True if it has shown more than the start and the goal.
+    has_moved: bool,
+    /// True if its last board completes it.
+    pub has_arrived: bool,
+    /// True if a count, a whole path or the end of a line of several boards has come since its last.
+    pub is_closed: bool,
 }
 
-impl<'t> OpenRun<'t> {
-    pub fn is_empty(&self) -> bool {
-        self.boards.is_empty()
+impl<'t> Run<'t> {
+    /// Returns `run` with one more board. `is_named_goal` if the text introduces that as the goal.
+    pub fn with(
+        run: Option<Run<'t>>,
+        board: &'t [u8],
+        puzzle: PuzzleRef<'_>,
+        is_named_goal: bool,
+    ) -> Run<'t> {
+        let PuzzleRef { shape, start, goal, .. } = puzzle;
+        let run = run.unwrap_or(Run { last: start, ..Run::default() });
+        let is_step = are_one_move_apart(shape, run.last, board);
+        let has_moved = run.has_moved || (board != start && board != goal);
+        let arrives = is_step && (has_moved || !is_named_goal);
+        Run {
+            last: board,
+            moves: if board == start { 0 } else { run.moves + usize::from(is_step) },
+            has_moved,
+            has_arrived: board == goal && (arrives || start == goal || run.has_arrived),
+            is_closed: false,
+        }
     }
 
-    pub fn push(&mut self, board: &'t [u8]) {
-        self.boards.push(board);
-        self.has_claim_since = false;
-        self.texts_since = 0;
+    /// True if it does more than repeat the question.
+    pub fn is_answer(&self) -> bool {
+        self.has_moved || self.has_arrived
     }
+}
 
-    /// Whether it has only repeated the question.
-    pub fn is_echo(&self, subject: Option<PuzzleRef<'_>>) -> bool {
-        subject.is_some_and(|subject| {
-            !self.is_complete(subject)
-                && self.boards.iter().all(|&board| board == subject.start || board == subject.goal)
+/// Where the grouping stands when it meets a board.
+#[derive(Clone, Copy)]
+pub struct Position {
+    /// The entry that shows the board.
+    pub entry: usize,
+    /// The board that the open answer, or else the next one, seems to be for.
+    pub due: usize,
+    /// The lines of text since an answer last named its board, each of which may be a failed answer.
+    pub texts: usize,
+}
+
+/// The board with which a file's runs begin.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Opening {
+    Start,
+    FirstStep,
+    Goal,
+}
+
+/// Knows which boards the runs of a transcript are for.
+pub struct RunFinder<'a> {
+    transcript: &'a Transcript,
+    boards: Boards<'a>,
+    index: BoardIndex<'a>,
+    opening: Opening,
+    /// True if an answer's boards come before its claims.
+    pub boards_lead: bool,
+    /// True if nearly every board is a question with its answer after it, so that none is a run.
+    pub only_echoes: bool,
+    is_in_order: bool,
+}
+
+impl<'a> RunFinder<'a> {
+    /// There is none if the transcript shows no boards, or none is asked.
+    pub fn new(transcript: &'a Transcript, boards: Boards<'a>) -> Option<RunFinder<'a>> {
+        let first = transcript.entries.iter().position(|entry| !entry.boards.is_empty())?;
+        let PuzzleRef { shape, goal, .. } = boards.get(0)?;
+        let mut index = BoardIndex::new(boards, Naming::Cells);
+        let shown = || transcript.entries.iter().flat_map(|entry| transcript.boards_of(entry));
+        let pairs = || [goal].into_iter().chain(shown()).zip(shown());
+        let steps = || pairs().skip(1).filter(|(from, to)| are_one_move_apart(shape, from, to));
+        let (leaving, arriving) =
+            (steps().filter(|step| step.0 == goal), steps().filter(|step| step.1 == goal));
+        let openings = || pairs().filter(|&(from, to)| from == goal && to != goal);
+        let starts =
+            openings().filter(|(_, board)| index.find(board, usize::MAX).is_some()).count();
+        let showing =
+            (0..transcript.entries.len()).filter(|&at| !transcript.entries[at].boards.is_empty());
+        let answered = showing.filter(|&at| claim_after(transcript, at).is_some()).count();
+        let spare_goals =
+            shown().filter(|&board| board == goal).count().saturating_sub(boards.solved());
+        let only_echoes = spare_goals == 0 && 4 * answered >= 3 * shown().count();
+        let opening = match () {
+            _ if only_echoes => Opening::Start,
+            _ if leaving.count() > arriving.count() && 2 * starts <= openings().count() => {
+                Opening::Goal
+            }
+            _ if 2 * starts < openings().count() => Opening::FirstStep,
+            _ => Opening::Start,
+        };
+        // A count of 0 above another board than the goal is an answer that shows none.
+        let above =
+            transcript.entries[..first].iter().rfind(|entry| entry.line.claim_kind().is_some());
+        let boards_lead = match above.map(|entry| entry.line.content) {
+            Some(Content::Claims { kind: ClaimKind::Unsolvable | ClaimKind::Failure, .. })
+            | None => true,
+            Some(content) => {
+                content == Content::Claims { kind: ClaimKind::Count, moves: 0 }
+                    && shown().next() != Some(goal)
+            }
+        };
+        Some(RunFinder {
+            transcript,
+            boards,
+            index,
+            opening,
+            boards_lead,
+            only_echoes,
+            is_in_order: true,
         })
     }
 
-    /// The moves that it shows, if it has just arrived at the goal.
-    pub fn moves_to_goal(&self, subject: PuzzleRef<'_>) -> Option<usize> {
-        if !self.is_complete(subject) {
-            return None;
-        }
-        match self.boards.iter().rposition(|&board| board == subject.start) {
-            Some(start) if !self.is_backwards(subject) => Some(self.boards.len() - 1 - start),
-            Some(start) => Some(start),
-            None => Some(self.boards.len()),
-        }
+    /// Notes that an answer is for this board, where the one at `due` was expected.
+    pub fn take(&mut self, board: usize, due: usize) {
+        self.is_in_order &= board + 1 >= due;
+        self.index.is_answered[board] = true;
     }
 
-    fn is_backwards(&self, subject: PuzzleRef<'_>) -> bool {
-        let [first, second, ..] = self.boards[..] else { return false };
-        !subject.is_solved()
-            && first == subject.goal
-            && are_one_move_apart(subject.shape, first, second)
-    }
-
-    /// Whether `board` is the next step of a run that was announced to have more `moves` than it has.
-    pub fn owes(&self, board: &[u8], moves: usize, subject: PuzzleRef<'_>) -> bool {
-        let is_step = |last: &&[u8]| are_one_move_apart(subject.shape, last, board);
-        !self.has_claim_since
-            && self.moves_to_goal(subject).is_some_and(|shown| shown < moves)
-            && self.boards.last().is_some_and(is_step)
-    }
-
-    fn omits_start(&self, subject: PuzzleRef<'_>) -> bool {
-        !self.boards.contains(&subject.start)
-    }
-
-    fn is_complete(&self, subject: PuzzleRef<'_>) -> bool {
-        let PuzzleRef { shape, start, goal, .. } = subject;
-        let is_step = |from: &[u8], to: &[u8]| are_one_move_apart(shape, from, to);
-        match self.boards[..] {
-            [] => false,
-            [only] => only == goal && (start == goal || is_step(start, goal)),
-            [.., last] if self.is_backwards(subject) && last != goal => {
-                last == start || is_step(last, start)
-            }
-            [.., before, last] => last == goal && (before == goal || is_step(before, last)),
-        }
-    }
-
-    /// Whether `board` is the first of another answer than this one, which is for board `due`.
-    pub fn ends_before(&self, board: &[u8], boards: Boards<'_>, due: usize) -> bool {
-        let Some(subject) = boards.get(due) else {
-            return false;
-        };
-        let last = self.boards[self.boards.len() - 1];
-        let is_step = are_one_move_apart(subject.shape, last, board);
-        let is_later_start = |passed_over: usize| {
-            let later = (due + 1..=due + 1 + passed_over).map_while(|index| boards.get(index));
-            later.into_iter().any(|later| {
-                board == later.start
-                    || (self.omits_start(subject)
-                        && are_one_move_apart(later.shape, later.start, board))
+    /// Returns the board whose answer begins with `shown`, where the one at `due` is expected.
+    pub fn owner(&mut self, shown: &[u8], at: Position) -> Option<usize> {
+        let near = |reach: usize, is_first: &dyn Fn(PuzzleRef<'_>) -> bool| {
+            let mut near = at.due..=at.due + reach.min(MOST_PASSED_OVER);
+            near.find(|&board| {
+                self.boards.get(board).is_some_and(is_first) && !self.index.is_answered[board]
             })
         };
-        let is_next_goal = boards.get(due + 1).is_some_and(|next| board == next.goal);
-        if self.is_complete(subject) {
-            let begins_backwards =
-                is_next_goal && (self.is_backwards(subject) || board != subject.goal);
-            // One move past the goal is still this run, unless it is the very next board's start.
-            let passed_over = if is_step || board == last {
-                self.texts_since
-            } else {
-                self.texts_since + MOST_PASSED_OVER
-            };
-            let is_other_style = !is_step
-                && board != last
-                && find_run(board, boards, due + 1, self.texts_since).is_some()
-                && board != subject.start;
-            return begins_backwards || is_later_start(passed_over) || is_other_style;
+        let starts = |puzzle: PuzzleRef<'_>| puzzle.start == shown;
+        let steps = |puzzle: PuzzleRef<'_>| are_one_move_apart(puzzle.shape, puzzle.start, shown);
+        let is_goal = self
+            .boards
+            .get(at.due)
+            .or(self.boards.get(0))
+            .is_some_and(|puzzle| puzzle.goal == shown);
+        match self.opening {
+            Opening::Goal => None,
+            Opening::FirstStep if is_goal => {
+                near(at.texts, &|puzzle| starts(puzzle) || steps(puzzle))
+            }
+            Opening::FirstStep => near(0, &starts).or_else(|| near(MOST_PASSED_OVER, &steps)),
+            // A goal may be anybody's echo, so by itself it names only a solved board that is near.
+            Opening::Start if is_goal && !self.only_echoes => near(at.texts + 1, &starts),
+            Opening::Start => {
+                near(at.texts + 1, &starts).or_else(|| self.index.find(shown, at.due))
+            }
         }
-        if self.is_echo(Some(subject)) {
-            let is_own = begins_run_of(board, subject);
-            let is_next_echo = self.has_claim_since
-                && (is_later_start(self.texts_since)
-                    || (is_next_goal && self.boards[0] == subject.goal));
-            return is_next_echo
-                || (!is_own && find_run(board, boards, due + 1, self.texts_since).is_some());
+    }
+
+    /// True if `shown` begins another answer than the one that has made `run`. `has_claim` if that
+    /// answer has any.
+    pub fn ends_before(
+        &mut self,
+        run: &Run<'_>,
+        has_claim: bool,
+        shown: &[u8],
+        at: Position,
+    ) -> bool {
+        let Some(PuzzleRef { shape, start, goal, .. }) = self.boards.get(at.due) else {
+            return run.is_closed;
+        };
+        if self.opening == Opening::Goal {
+            return shown == goal;
         }
-        !is_step
-            && (is_later_start(self.texts_since) || (is_next_goal && self.is_backwards(subject)))
+        let is_step = are_one_move_apart(shape, run.last, shown);
+        let is_echo = shown == start || shown == goal;
+        let other = self.owner(shown, Position { due: at.due + 1, ..at });
+        let other = other.filter(|&board| !self.index.is_answered[board]);
+        let is_again = self.shown_after(at.entry).next().is_some_and(|(next, _)| next == shown);
+        let is_counted = claim_after(self.transcript, at.entry)
+            .is_some_and(|moves| moves > 0 && usize::from(moves) == run.moves);
+        match other {
+            _ if self.boards_lead && self.only_echoes => has_claim || !is_echo,
+            // Where claims lead, it is the next claim that ends a run.
+            _ if !self.boards_lead && has_claim && (is_step || is_echo) => false,
+            Some(board)
+                if !run.is_answer() && (is_echo || are_one_move_apart(shape, start, shown)) =>
+            {
+                has_claim
+                    && board <= at.due + 1 + at.texts
+                    && self.is_lone(shown, at)
+                    && (run.is_closed || !is_again)
+            }
+            _ if !run.is_closed
+                && ((is_step && !run.has_arrived) || (shown == goal && is_counted)) =>
+            {
+                false
+            }
+            Some(_) if run.is_closed || !self.is_in_order => true,
+            Some(board) if is_step && board > at.due + 2 + at.texts => false,
+            Some(board) => !self.is_too_early(board, shown, run.moves > 0 || !is_step, at),
+            None if is_echo => run.is_closed && is_again && self.boards_lead,
+            None => run.has_arrived && !is_step && self.boards_lead,
+        }
+    }
+
+    /// True if the answer to `board`, or to one before it, is still to come after the run that goes
+    /// on from `shown`. Then that is a part of the open answer, which passes through `board`'s start.
+    /// `may_be_lost` if the answer after `board`'s may have been left out.
+    fn is_too_early(&self, board: usize, shown: &[u8], may_be_lost: bool, at: Position) -> bool {
+        let PuzzleRef { shape, goal, .. } = self.boards.get(board).expect("it has been found");
+        let mut last = shown;
+        let opening = self.shown_after(at.entry).find(|&(next, _)| {
+            let last = std::mem::replace(&mut last, next);
+            last == goal || !are_one_move_apart(shape, last, next)
+        });
+        let Some((opening, lines)) = opening else { return false };
+        let starts = |board: usize| self.boards.get(board).is_some_and(|it| it.start == opening);
+        let mut later = board + 1..=board + 1 + lines + usize::from(may_be_lost);
+        !later.any(starts) && (at.due + 1..=board).take(MOST_PASSED_OVER).any(starts)
+    }
+
+    /// Returns the boards that are shown after an entry's first, each with the number of lines before
+    /// it that could be an answer without boards.
+    fn shown_after(&self, entry: usize) -> impl Iterator<Item = (&'a [u8], usize)> + use<'a> {
+        let (transcript, mut lines) = (self.transcript, 0);
+        let boards = transcript.entries[entry..].iter().take(LONGEST_LOOK).flat_map(move |entry| {
+            let is_step = matches!(entry.line.claim_kind(), Some(ClaimKind::Step));
+            lines += usize::from(entry.line.content != Content::Empty && !is_step);
+            transcript.boards_of(entry).map(move |board| (board, lines))
+        });
+        boards.skip(1)
+    }
+
+    /// True if the board at `at` stands by itself, as an echo does.
+    pub fn is_lone(&self, shown: &[u8], at: Position) -> bool {
+        let shapes = self.boards.get(at.due).map(|puzzle| puzzle.shape);
+        let next = shapes.zip(self.shown_after(at.entry).next());
+        claim_after(self.transcript, at.entry).is_some()
+            || !next.is_some_and(|(shape, (next, _))| are_one_move_apart(shape, shown, next))
     }
 }
 
-/// Whether a run or an echo for this subject can begin with `board`.
-pub fn begins_run_of(board: &[u8], subject: PuzzleRef<'_>) -> bool {
-    board == subject.start
-        || board == subject.goal
-        || are_one_move_apart(subject.shape, subject.start, board)
-}
-
-/// The board, from `due` on, whose run `board` begins. A goal begins anybody's, and so names none.
-pub fn find_run(board: &[u8], boards: Boards<'_>, due: usize, failures: usize) -> Option<usize> {
-    let is_start = |index: &usize| boards.get(*index).is_some_and(|subject| board == subject.start);
-    let is_first_step = |index: &usize| {
-        boards.get(*index).is_some_and(|subject| {
-            board != subject.goal && are_one_move_apart(subject.shape, subject.start, board)
-        })
-    };
-    let near = due..=due + failures.min(boards.len()) + MOST_PASSED_OVER;
-    if boards.get(due).is_some_and(|subject| board == subject.goal && !subject.is_solved()) {
-        return None;
-    }
-    if is_start(&due) || (is_first_step(&due) && failures == 0) {
-        return Some(due);
-    }
-    near.clone().find(is_start).or_else(|| near.clone().find(is_first_step))
+/// Returns the length in the first claim on or after an entry with one board, unless that is a step
+/// or another board comes first.
+fn claim_after(transcript: &Transcript, entry: usize) -> Option<u16> {
+    let later = transcript.entries[entry..].iter().enumerate().take(LONGEST_LOOK);
+    let mut own = later.take_while(|(at, later)| later.boards.len() == usize::from(*at == 0));
+    own.find_map(|(_, later)| match later.line.content {
+        Content::Claims { kind, moves } if kind != ClaimKind::Step => Some(moves),
+        _ => None,
+    })
 }

@@ -2,118 +2,157 @@
 
 use std::ops::Range;
 
-use super::board_list::Boards;
-use super::choosing;
-use super::choosing::Before;
+use super::boards::Boards;
 use super::entries::{Entries, Form};
-use super::keyed::KeyedPlanner;
-use super::notes::AnswerNote;
-use super::options::AnswerOptions;
-use super::plan::Plan;
-use super::submitted::SubmittedAnswer;
-use super::table::{Identity, mark_unreadable};
+use super::grouping::{GroupingContext, SeenSoFar};
+use super::messages::AnswerNote;
+use super::names::{BoardIndex, Labels, NO_BOARD, NameTally, Naming, board_labels};
+use super::placing::{Plan, place};
+use super::table::{AnswerTable, Identity, ROW};
+use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::diagnostic::Diagnostic;
 use crate::app::io::{FileCause, Spool};
 use crate::syntax::grammar::{
-    AnswerBuilder, ClaimKind, Content, Entry, Span, TextKind, TextReader, Transcript,
+    AnswerBuilder, ClaimKind, Content, Entry, Label, LabelStyle, Line, Roles, Span, TextKind,
+    Transcript,
 };
 use crate::syntax::text;
 
+#[derive(Default)]
 pub struct Survey {
     transcript: Transcript,
     texts: Spool,
     plan: Plan,
-    /// The next board, and the first of the plan's assignments that has not been used.
+    /// The next board, and the first of the plan's answers that has not been used.
     next_board: u32,
-    next_assignment: usize,
-    next_surplus: usize,
+    next_answer: usize,
     text: Vec<u8>,
     row: SubmittedAnswer,
-}
-
-/// What a survey works with.
-pub struct Surveyor<'a, 'r> {
-    pub entries: &'a mut Entries,
-    pub reader: &'a mut TextReader<'r>,
-    pub options: &'a AnswerOptions,
 }
 
 impl Survey {
     /// Reads up to `most_entries` entries. An error ends the reading, and leaves what came before it.
     pub fn new(
-        mut surveyor: Surveyor<'_, '_>,
+        entries: &mut Entries,
+        texts: &mut AnswerTexts<'_>,
         boards: Boards<'_>,
-        before: Before,
+        seen: SeenSoFar,
         most_entries: usize,
         notes: &mut Vec<AnswerNote>,
     ) -> (Survey, Result<(), Diagnostic>) {
-        let mut survey = Survey {
-            transcript: Transcript::default(),
-            texts: Spool::default(),
-            plan: Plan::default(),
-            next_board: 0,
-            next_assignment: 0,
-            next_surplus: 0,
-            text: Vec::new(),
-            row: SubmittedAnswer::default(),
-        };
-        let mut keyed = match &surveyor.entries.form {
-            Form::Table(table) if table.identity != Identity::Position => {
-                Some(KeyedPlanner::new(boards, table))
-            }
+        let mut survey = Survey::default();
+        let mut keyed = match &mut entries.form {
+            Form::Table(table) => KeyedRows::new(table, boards, seen.answers == 0),
             _ => None,
         };
-        let read = survey.read_to_end(&mut surveyor, keyed.as_mut(), most_entries);
-        survey.transcript.join_grids(&surveyor.reader.lines);
-
-        let mut is_strict = surveyor.options.syntax.strict;
-        if let Form::Table(table) = &surveyor.entries.form {
-            is_strict = true;
-            if let Identity::Id { column, .. } = table.identity {
-                let name = text::excerpt(&table.layout.names[column]);
-                keyed.take_if(|planner| planner.has_mismatch);
-                notes.push(if keyed.is_some() {
-                    AnswerNote::PairedById(name)
-                } else {
-                    AnswerNote::IdsDiffer(name)
-                });
-            }
+        let read = survey.read_to_end(entries, texts, keyed.as_mut(), most_entries);
+        let is_one_board = seen.answers == 0 && boards.len() == 1;
+        let mut asked = None;
+        survey.transcript.finish(&texts.reader.lines, &mut |board| {
+            let asked = asked.get_or_insert_with(|| BoardIndex::new(boards, Naming::Cells));
+            !is_one_board && asked.find(board, usize::MAX).is_some()
+        });
+        if let Form::Table(table) = &entries.form
+            && let Some(rows) = &keyed
+            && matches!(table.identity, Identity::Id(_))
+        {
+            let is_by_id = rows.are_ids(boards.len());
+            notes.extend(table.note_on_ids(is_by_id));
+            keyed.take_if(|_| !is_by_id);
         }
+        let is_table = matches!(entries.form, Form::Table(_));
+        let is_strict = texts.options.syntax.strict;
         survey.plan = match keyed {
-            Some(planner) => planner.finish(),
-            None => choosing::plan(&survey.transcript, boards, before, is_strict),
+            Some(rows) => rows.plan,
+            None if is_one_board && !is_table && !is_strict && survey.is_one_answer() => {
+                let answers = vec![(0, 0..survey.transcript.entries.len() as u32)];
+                Plan { answers, has_empty_paths: boards.is_solved(0), ..Plan::default() }
+            }
+            None => {
+                survey.plan(boards, seen, is_strict || !matches!(entries.form, Form::Lines), notes)
+            }
         };
-        survey.add_notes(notes);
+        survey.plan.answers.sort_unstable_by_key(|(board, entries)| (*board, entries.start));
+        survey.plan.stand_ins.sort_unstable();
+        survey.add_notes(texts, notes);
         (survey, read)
+    }
+
+    /// True unless labels give some claims of a file for one board to other boards.
+    fn is_one_answer(&self) -> bool {
+        let labels = board_labels(&self.transcript);
+        let name = |label: &Label| match label.style {
+            LabelStyle::Name => (0, self.transcript.names.get(label.number as usize)),
+            _ => (label.number, &[][..]),
+        };
+        self.transcript.has_boards()
+            || labels.iter().all(|(_, label)| name(label) == name(&labels[0].1))
+    }
+
+    fn plan(
+        &self,
+        boards: Boards<'_>,
+        seen: SeenSoFar,
+        is_strict: bool,
+        notes: &mut Vec<AnswerNote>,
+    ) -> Plan {
+        let context = GroupingContext::new(&self.transcript, boards, seen, is_strict);
+        let labels = Labels::find(&self.transcript, boards, seen.answers, seen.next_number);
+        // A few labels among many answers are headings, such as the number of an assignment.
+        let are_few =
+            |answers: usize| 2 * labels.places.len() < answers && seen.next_number.is_none();
+        let unlabelled = are_few(boards.len()).then(|| context.group(&[]));
+        let (parts, counts_have_paths) = match unlabelled {
+            Some(grouped) if labels.places.is_empty() || are_few(grouped.0.len()) => grouped,
+            _ => {
+                notes.extend(labels.are_renumbered.then_some(AnswerNote::OtherNumbering));
+                context.group(&labels.places)
+            }
+        };
+        let is_empty = seen.answers == 0 && self.transcript.entries.iter().all(Entry::is_blank);
+        if is_empty && boards.solved() == boards.len() {
+            let answers = (0..boards.len() as u32).map(|board| (board, 0..0)).collect();
+            return Plan { answers, has_empty_paths: true, ..Plan::default() };
+        }
+        let plan = place(&context, parts, counts_have_paths);
+        notes.extend(plan.is_unsure.then_some(AnswerNote::Unplaced));
+        plan
     }
 
     fn read_to_end(
         &mut self,
-        Surveyor { entries, reader, options }: &mut Surveyor<'_, '_>,
-        mut keyed: Option<&mut KeyedPlanner<'_>>,
+        entries: &mut Entries,
+        texts: &mut AnswerTexts<'_>,
+        mut keyed: Option<&mut KeyedRows<'_>>,
         most_entries: usize,
     ) -> Result<(), Diagnostic> {
         let mut blanks = 0;
         while self.transcript.entries.len() - blanks < most_entries
             && let Some(found) = entries.peek()?
         {
-            let (table, written) = entries.table_and_text(&found);
-            let span = Span {
-                offset: self.texts.len(),
-                len: written.len() as u32,
-                line: found.line as u32,
-            };
+            let (form, written) = entries.form_and_text(&found);
             let index = self.transcript.entries.len();
-            match table {
-                Some(table) => {
-                    self.transcript.push(span, table.read(written, options, reader, &mut self.row));
-                    if let Some(planner) = &mut keyed {
-                        planner.add(index as u32, &self.transcript.entries[index], table);
+            let span =
+                Span { offset: self.texts.len(), len: written.len() as u32, line: found.line };
+            let kept = self.texts.append(written);
+            match form {
+                Form::Lines => self.transcript.push_line(span, written, &mut texts.reader.lines),
+                Form::Table(table) => {
+                    self.transcript
+                        .push(span, table.read(written, found.line, texts, &mut self.row));
+                    if let Some(rows) = &mut keyed {
+                        rows.add(index as u32, &self.transcript.entries[index], &table.key);
                     }
                 }
-                None => self.transcript.push_line(span, written, &mut reader.lines),
+                Form::Matches(_) => {
+                    let label = entries.id_of_match(&found).map(|id| Label {
+                        style: LabelStyle::Name,
+                        number: self.transcript.add_name(id),
+                    });
+                    self.transcript
+                        .push(Span { offset: found.index as u64, ..span }, Line { label, ..ROW });
+                }
             }
-            let kept = self.texts.append(written);
             // Empty lines and comments beyond the limit can be no board's answer.
             let entry = &self.transcript.entries[index];
             if entry.is_blank() || entry.line.content == Content::Text(TextKind::Comment) {
@@ -129,15 +168,16 @@ impl Survey {
         Ok(())
     }
 
-    fn add_notes(&self, notes: &mut Vec<AnswerNote>) {
+    fn add_notes(&self, texts: &mut AnswerTexts<'_>, notes: &mut Vec<AnswerNote>) {
         let entries = &self.transcript.entries;
-        let is_skipped = |&(index, entry): &(u32, &Entry)| {
+        let stands_in = |index: usize| self.plan.stand_ins.binary_search(&(index as u32)).is_ok();
+        let is_skipped = |&(index, entry): &(usize, &Entry)| {
             matches!(entry.line.content, Content::Text(kind) if kind != TextKind::Comment)
-                && entry.line.label.is_none()
-                && entry.boards.is_empty()
-                && self.plan.stand_ins.binary_search(&index).is_err()
+                && !entry.is_meaningful()
+                && !entry.is_in_grid
+                && !stands_in(index)
         };
-        let mut skipped = (0..).zip(entries).filter(is_skipped);
+        let mut skipped = entries.iter().enumerate().filter(is_skipped);
         if let Some((_, first)) = skipped.next() {
             let more = 1 + skipped.count() as u64;
             match notes.iter_mut().find(|note| matches!(note, AnswerNote::Skipped { .. })) {
@@ -145,103 +185,86 @@ impl Survey {
                 _ => notes.push(AnswerNote::Skipped { lines: more, first: first.span.line.into() }),
             }
         }
-        if let Some(entry) = self.plan.tie_at {
-            notes.push(AnswerNote::TwoGroupings { line: entries[entry as usize].span.line.into() });
+        for mut wording in self.transcript.wordings() {
+            let index = entries.partition_point(|entry| entry.span.line < wording.line);
+            if stands_in(index) && entries[index].line.content != Content::Text(TextKind::Caption) {
+                wording.roles = Roles::FAILURE;
+            }
+            texts.reader.wordings.push(wording);
         }
+        texts.count_wordings();
+        // Whatever is read again has been counted.
+        texts.file = None;
     }
 
     /// Reads the next board's answer, which stays empty if it has none.
     pub fn next_answer(
         &mut self,
-        surveyor: &mut Surveyor<'_, '_>,
+        entries: &mut Entries,
+        texts: &mut AnswerTexts<'_>,
         submitted: &mut SubmittedAnswer,
     ) -> Result<(), Diagnostic> {
-        let board = self.next_board;
         self.next_board += 1;
-        let mut builder = AnswerBuilder::default();
-        while let Some(assignment) = self.plan.assignments.get(self.next_assignment)
-            && assignment.board == board
-        {
-            self.next_assignment += 1;
-            self.read(assignment.entries.clone(), surveyor, &mut builder, submitted)?;
-        }
-        builder.finish(&mut submitted.answer);
+        while self.read_answer_to(self.next_board - 1, entries, texts, submitted)? {}
         Ok(())
     }
 
-    /// Reads the next answer that belongs to no board, and tells whether there was one.
-    pub fn next_surplus(
+    /// Adds the plan's next answer to `submitted`, if that is for `board`, and tells whether it was.
+    pub fn read_answer_to(
         &mut self,
-        surveyor: &mut Surveyor<'_, '_>,
+        board: u32,
+        entries: &mut Entries,
+        texts: &mut AnswerTexts<'_>,
         submitted: &mut SubmittedAnswer,
     ) -> Result<bool, Diagnostic> {
-        let Some(entries) = self.plan.surplus.get(self.next_surplus) else { return Ok(false) };
-        self.next_surplus += 1;
-        self.read(entries.clone(), surveyor, &mut AnswerBuilder::default(), submitted)?;
-        Ok(true)
-    }
-
-    fn read(
-        &mut self,
-        range: Range<u32>,
-        Surveyor { entries, reader, options }: &mut Surveyor<'_, '_>,
-        builder: &mut AnswerBuilder,
-        submitted: &mut SubmittedAnswer,
-    ) -> Result<(), Diagnostic> {
-        let is_stand_in = self.plan.stand_ins.binary_search(&range.start).is_ok();
-        let lines = &self.transcript.entries[range.start as usize..range.end as usize];
+        let Some((_, range)) =
+            self.plan.answers.get(self.next_answer).filter(|(own, _)| *own == board)
+        else {
+            return Ok(false);
+        };
+        self.next_answer += 1;
+        let range: Range<usize> = range.start as usize..range.end as usize;
+        let is_stand_in = self.plan.stand_ins.binary_search(&(range.start as u32)).is_ok();
+        let lines = &self.transcript.entries[range.clone()];
+        let has_claims =
+            lines.iter().any(|entry| entry.line.claim_kind().is_some() || !entry.boards.is_empty());
+        let mut builder = AnswerBuilder::default();
         for entry in lines {
-            let is_shown = entry.is_meaningful() || is_stand_in;
+            if let Form::Matches(_) = entries.form {
+                entries.read_match(entry.span.offset as usize, texts, submitted);
+                continue;
+            }
+            let is_shown = entry.is_meaningful() || !has_claims;
             self.text.resize(if is_shown { entry.span.len as usize } else { 0 }, 0);
             let read = self.texts.read_at(entry.span.offset, &mut self.text);
             read.map_err(|error| entries.error(FileCause::from(error)))?;
             if let Form::Table(table) = &mut entries.form {
-                table.read(&self.text, options, reader, &mut self.row);
+                table.read(&self.text, entry.span.line, texts, &mut self.row);
                 submitted.answer.merge(&self.row.answer);
                 submitted.add_written(&self.row.written);
                 std::mem::swap(&mut submitted.label, &mut self.row.label);
                 std::mem::swap(&mut submitted.kept, &mut self.row.kept);
                 submitted.names_damaged_board = self.row.names_damaged_board;
-            } else if is_stand_in && !entry.is_blank() {
-                mark_unreadable(&self.text, submitted);
+            } else if is_stand_in && entry.line.content == Content::Text(TextKind::Comment) {
+                submitted.mark_unreadable(&self.text);
             } else {
-                builder.add(
-                    entry,
-                    &self.text,
-                    &self.transcript,
-                    &mut reader.lines,
-                    &mut submitted.answer,
-                );
+                builder.add(entry, &self.text, &self.transcript, &mut texts.reader.lines);
                 add_shown(entry, &self.text, &self.transcript, submitted);
             }
         }
-        if matches!(entries.form, Form::Lines)
-            && self.has_empty_path(lines, range.end as usize, is_stand_in)
-        {
-            submitted.answer.add_path();
-        }
-        if let [label] = lines
-            && label.line.label.is_some()
-            && matches!(label.line.content, Content::Text(_))
-            && label.boards.is_empty()
-        {
-            mark_unreadable(b"", submitted);
-        }
-        Ok(())
-    }
-
-    /// Whether these lines, which end before entry `end`, give a path of no moves by giving none.
-    fn has_empty_path(&self, lines: &[Entry], end: usize, is_stand_in: bool) -> bool {
-        let [only] = lines else { return false };
-        let is_before_empty_line = self.transcript.entries.get(end).is_some_and(Entry::is_blank);
-        match only.line.content {
-            Content::Empty if is_stand_in => self.plan.has_empty_paths,
-            Content::Empty => only.line.label.is_some() && only.boards.is_empty(),
-            Content::Claims { kind: ClaimKind::Count, .. } => {
-                self.plan.counts_have_paths && is_before_empty_line
+        if matches!(entries.form, Form::Lines) || lines.is_empty() {
+            let mut answer = builder.finish(self.plan.has_empty_paths);
+            let is_lone_count =
+                matches!(lines, [only] if only.line.claim_kind() == Some(ClaimKind::Count));
+            if self.plan.counts_have_paths
+                && is_lone_count
+                && self.transcript.entries.get(range.end).is_some_and(Entry::is_blank)
+            {
+                answer.add_path();
             }
-            _ => false,
+            submitted.answer.merge(&answer);
         }
+        Ok(true)
     }
 }
 
@@ -252,18 +275,74 @@ fn add_shown(
     transcript: &Transcript,
     submitted: &mut SubmittedAnswer,
 ) {
-    let is_grid = entry.line.content == Content::Empty
-        && entry.line.label.is_none()
-        && entry.boards.len() == 1;
-    if !is_grid {
-        return submitted.add_written(text::trim(written));
+    let is_bare = entry.line.claim_kind().is_none() && entry.line.label.is_none();
+    match transcript.boards_of(entry).next() {
+        Some(cells @ [_, ..])
+            if is_bare
+                && entry.boards.len() == 1
+                && (entry.is_in_grid || entry.line.content == Content::Empty) =>
+        {
+            let cells: Vec<String> = cells.iter().map(u8::to_string).collect();
+            submitted.add_written(format!("[{}]", cells.join(" ")).as_bytes());
+        }
+        _ => submitted.add_written(text::trim(written)),
     }
-    let mut shown = b"[".to_vec();
-    for &cell in transcript.boards_of(entry).flatten() {
-        text::push_number(&mut shown, cell);
-        shown.push(b' ');
+}
+
+/// Gives a table's rows to the boards that they name, as the rows come.
+struct KeyedRows<'a> {
+    index: BoardIndex<'a>,
+    tally: NameTally,
+    has_repeated_key: bool,
+    /// The board after the one that was answered last.
+    due: usize,
+    plan: Plan,
+}
+
+impl<'a> KeyedRows<'a> {
+    /// There are none if the rows pair by position. Before the first row, `may_choose` among ids.
+    fn new(table: &mut AnswerTable, boards: Boards<'a>, may_choose: bool) -> Option<KeyedRows<'a>> {
+        if may_choose {
+            table.choose_id(boards);
+        }
+        let index = BoardIndex::new(boards, table.naming()?);
+        Some(KeyedRows {
+            index,
+            tally: NameTally::default(),
+            has_repeated_key: false,
+            due: 0,
+            plan: Plan::default(),
+        })
     }
-    shown.pop();
-    shown.push(b']');
-    submitted.add_written(&shown);
+
+    fn add(&mut self, at: u32, entry: &Entry, key: &[u8]) {
+        let is_row = entry.line.claim_kind().is_some();
+        let board = if entry.line.content == Content::Empty {
+            None
+        } else {
+            self.index.find(key, self.due)
+        };
+        if is_row || board.is_some() {
+            self.tally.add(key, board.is_some());
+        }
+        // A second answer to a board is one too many, and has to be right as well.
+        let is_repeated =
+            board.is_some_and(|board| std::mem::replace(&mut self.index.is_answered[board], true));
+        self.has_repeated_key |= is_repeated;
+        if is_repeated || (is_row && board.is_none()) {
+            self.plan.answers.push((NO_BOARD, at..at + 1));
+        }
+        if let Some(board) = board {
+            self.due = board + 1;
+            self.plan.answers.push((board as u32, at..at + 1));
+            self.plan.stand_ins.extend((!is_row).then_some(at));
+        }
+    }
+
+    /// True if the rows' ids are those of the boards, but for a few strays.
+    fn are_ids(&self, boards: usize) -> bool {
+        let are_known = self.tally.known == self.tally.names
+            || (2 * self.tally.known >= self.tally.names && !self.tally.is_other_numbering(boards));
+        are_known && self.index.are_names_unique() && !self.has_repeated_key
+    }
 }

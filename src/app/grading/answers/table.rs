@@ -1,16 +1,32 @@
 //! The rows of a table of answers.
 
+use super::boards::{Boards, PuzzleRef};
 use super::columns::AnswerColumns;
+use super::messages::AnswerNote;
+use super::names::{BoardIndex, Naming};
 use super::options::AnswerOptions;
-use super::submitted::SubmittedAnswer;
+use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::diagnostic::Message;
-use crate::app::read::records::{Cursor, Ending, Fields, Incomplete, Record, Syntax};
+use crate::app::read::records::{Cursor, Ending, FieldKind, Fields, Incomplete, Record, Syntax};
 use crate::app::read::{BoardColumns, Layout, Row, RowError};
-use crate::puzzle::board::Shape;
 use crate::syntax::answer::Flaw;
 use crate::syntax::cells::{Cells, is_rule};
-use crate::syntax::grammar::{ClaimKind, Content, Line, TextKind, TextReader};
+use crate::syntax::grammar::{ClaimKind, Content, Line, Roles, TextKind};
 use crate::syntax::text;
+
+/// What a row with an answer is to grouping, which starts a new answer with each.
+pub const ROW: Line =
+    Line::new(Content::Claims { kind: ClaimKind::Count, moves: 0 }, Line::BARE_COUNT);
+
+/// A column of the answers that may hold the boards' ids.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IdColumn {
+    pub column: usize,
+    /// Which of the boards' keys it would match.
+    pub key: usize,
+    /// Its values in the first rows.
+    pub values: Vec<Vec<u8>>,
+}
 
 /// How a row says which board it is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,11 +34,8 @@ pub enum Identity {
     Position,
     /// The user has named these columns as the key.
     Key(Vec<usize>),
-    /// This column has the name of one of the boards' columns of ids, which is that one among them.
-    Id {
-        column: usize,
-        among_boards: usize,
-    },
+    /// The first of these columns holds its id.
+    Id(Vec<IdColumn>),
     Board,
 }
 
@@ -30,13 +43,15 @@ pub struct AnswerTable {
     pub layout: Layout,
     pub columns: AnswerColumns,
     pub identity: Identity,
-    /// The layout's board columns hold boards. Otherwise they only stand in for them.
+    /// Which of the boards' columns of ids the table has too, under the same name.
+    pub shared_id: Option<usize>,
+    /// True if the layout's board columns hold boards. Otherwise they only stand in for them.
     names_boards: bool,
     /// For each column that goes into the report, its place here if this table has it.
     kept: Vec<Option<usize>>,
     row: Row,
     cells: Cells,
-    /// The latest row's identity, in the form that `PuzzleRef`s are compared with.
+    /// The latest row's identity, as its `Naming` writes that of a board.
     pub key: Vec<u8>,
 }
 
@@ -57,6 +72,7 @@ impl AnswerTable {
             layout,
             columns,
             identity,
+            shared_id: None,
             names_boards,
             kept,
             row: Row::new(),
@@ -65,7 +81,40 @@ impl AnswerTable {
         }
     }
 
-    /// The first of the columns to keep that this table lacks.
+    /// Returns what the rows call their boards by, unless they pair by position.
+    pub fn naming(&self) -> Option<Naming> {
+        match &self.identity {
+            Identity::Position => None,
+            Identity::Key(_) => Some(Naming::Key(0)),
+            Identity::Id(ids) => Some(Naming::Key(ids[0].key)),
+            Identity::Board => Some(Naming::Board { with_goal: self.layout.goal.is_some() }),
+        }
+    }
+
+    /// Of several columns that may hold ids, takes the one with the most that the boards have.
+    pub fn choose_id(&mut self, boards: Boards<'_>) {
+        if let Identity::Id(ids) = &mut self.identity
+            && ids.len() > 1
+        {
+            ids.sort_by_cached_key(|id| {
+                let mut index = BoardIndex::new(boards, Naming::Key(id.key));
+                id.values.iter().filter(|value| index.find(value, usize::MAX).is_none()).count()
+            });
+        }
+    }
+
+    /// Returns the note on whether the rows were paired by id, if they have ids.
+    pub fn note_on_ids(&self, is_by_id: bool) -> Option<AnswerNote> {
+        let Identity::Id(ids) = &self.identity else { return None };
+        let name = text::excerpt(&self.layout.names[ids[0].column]);
+        if is_by_id {
+            Some(AnswerNote::PairedById(name))
+        } else {
+            self.shared_id.map(|_| AnswerNote::IdsDiffer(name))
+        }
+    }
+
+    /// Returns the first of the columns to keep that this table lacks.
     pub fn first_unknown_kept(&self) -> Option<usize> {
         self.kept.iter().position(Option::is_none)
     }
@@ -100,21 +149,24 @@ impl AnswerTable {
     pub fn read(
         &mut self,
         written: &[u8],
-        options: &AnswerOptions,
-        reader: &mut TextReader<'_>,
+        line: u32,
+        texts: &mut AnswerTexts<'_>,
         submitted: &mut SubmittedAnswer,
     ) -> Line {
-        const ROW: Line =
-            Line::new(Content::Claims { kind: ClaimKind::Count, moves: 0 }, Line::BARE_COUNT);
         let other_text = |kind| Line::new(Content::Text(kind), 0);
         submitted.clear();
         self.key.clear();
         let Some(record) = self.split(written) else {
-            return match reader.lines.read(text::trim(written)).content {
+            return match texts.reader.lines.read(text::trim(written)).content {
                 Content::Empty => Line::new(Content::Empty, 0),
                 Content::Claims { kind: ClaimKind::Failure, .. } => {
-                    mark_unreadable(written, submitted);
-                    other_text(TextKind::Garbage)
+                    submitted.mark_unreadable(written);
+                    other_text(TextKind::Failure)
+                }
+                // A row of dashes is an answer that is not there, unless it is a part of the drawing.
+                _ if self.is_row_of_dashes(written) => {
+                    submitted.mark_unreadable(written);
+                    other_text(TextKind::Failure)
                 }
                 _ if self.row.fields.filled_len() == 0 && !written.starts_with(b"#") => {
                     Line::new(Content::Empty, 0)
@@ -131,13 +183,13 @@ impl AnswerTable {
                 && !written.contains(&self.layout.delimiter())
                 && self.layout.names.len() > 1
         };
-        let mut is_readable = self.columns.read(fields, options, reader, submitted);
+        let mut is_readable = self.columns.read(fields, line, texts, submitted);
         for column in &self.kept {
             submitted.kept.push(column.map_or(b"", |column| fields.get(column)));
         }
         let mut damage = record.error.clone().map(RowError::from);
         if self.names_boards {
-            let board = self.read_board(record, options, submitted);
+            let board = self.read_board(record, texts.options, submitted);
             is_readable |= board.is_ok();
             if self.identity == Identity::Board {
                 damage = board.err();
@@ -145,7 +197,7 @@ impl AnswerTable {
         }
         match &self.identity {
             Identity::Key(columns) => self.key = self.row.key(columns),
-            &Identity::Id { column, .. } => self.key = self.row.key(&[column]),
+            Identity::Id(ids) => self.key = self.row.key(&[ids[0].column]),
             Identity::Position | Identity::Board => {}
         }
         if self.identity != Identity::Board {
@@ -155,22 +207,30 @@ impl AnswerTable {
             submitted.answer.flaw = Some(Flaw::Damaged(damage.cause.message()));
         }
         if is_lone_text {
-            let kind = match reader.lines.read(text::trim(written)).content {
+            let kind = match texts.reader.lines.read(text::trim(written)).content {
                 Content::Text(kind) => kind,
                 // Where rows name their boards, there is no place for a failure to hold.
                 Content::Claims { kind: ClaimKind::Failure, .. }
                     if self.identity != Identity::Position =>
                 {
-                    TextKind::Garbage
+                    TextKind::Failure
                 }
                 _ => return ROW,
             };
             if submitted.written.is_empty() {
-                mark_unreadable(written, submitted);
+                submitted.mark_unreadable(written);
+            }
+            if submitted.answer.line == 0 {
+                texts.note_unread(text::trim(written), line, Roles::SKIPPED);
             }
             return other_text(kind);
         }
-        if is_readable { ROW } else { other_text(TextKind::Garbage) }
+        if is_readable { ROW } else { other_text(TextKind::Failure) }
+    }
+
+    fn is_row_of_dashes(&self, written: &[u8]) -> bool {
+        let mut cells = text::trim(written).split(|&byte| byte == self.layout.delimiter());
+        cells.all(|cell| text::trim(cell) == b"-")
     }
 
     /// Splits a record into `self.row.fields`. There is none if it is an empty row, a comment, a
@@ -182,7 +242,7 @@ impl AnswerTable {
         if self.layout.splitter.syntax.is_delimited() && record.fatal_error().is_some() {
             // The quote that is never closed is an ordinary character in one cell.
             split_without_quotes(written, self.layout.delimiter(), fields);
-            fields.resize(self.layout.names.len(), crate::app::read::records::FieldKind::Text);
+            fields.resize(self.layout.names.len(), FieldKind::Text);
             record.error = None;
         }
         if is_rule(written) { None } else { Some(record) }
@@ -198,25 +258,11 @@ impl AnswerTable {
         let read = self.row.read(record, &self.layout, &options.read, &mut self.cells);
         submitted.names_damaged_board = read.is_err() && self.identity == Identity::Board;
         if read.is_ok() {
-            let goal = if self.layout.goal.is_some() { self.row.goal.cells() } else { &[] };
-            write_board_key(self.row.board.shape(), self.row.board.cells(), goal, &mut self.key);
+            let naming = Naming::Board { with_goal: self.layout.goal.is_some() };
+            naming.write(PuzzleRef::new(&self.row.board, &self.row.goal, b""), &mut self.key);
         }
         read
     }
-}
-
-/// The key by which a row and a board are paired. `goal` is empty if the rows name no goals.
-pub fn write_board_key(shape: Shape, cells: &[u8], goal: &[u8], key: &mut Vec<u8>) {
-    key.clear();
-    key.push(shape.cols() as u8);
-    key.push(shape.rows() as u8);
-    key.extend_from_slice(cells);
-    key.extend_from_slice(goal);
-}
-
-pub fn mark_unreadable(written: &[u8], submitted: &mut SubmittedAnswer) {
-    submitted.add_written(text::trim(written));
-    submitted.answer.flaw = Some(Flaw::NotAnAnswer);
 }
 
 fn split_without_quotes(line: &[u8], delimiter: u8, fields: &mut Fields) {

@@ -12,7 +12,9 @@ use super::options::CompareOptions;
 use super::solving::BoardSet;
 use super::submission_note::SubmissionNote;
 use crate::app::diagnostic::Diagnostic;
-use crate::app::grading::answers::{SubmittedAnswer, WholeTextReader, flawed_answer};
+use crate::app::grading::answers::{
+    AnswerOptions, SubmittedAnswer, flawed_answer, read_whole_text,
+};
 use crate::app::grading::judging::QuestionList;
 use crate::app::grading::program::MOST_OUTPUT;
 use crate::app::io::{FileCause, Source, TreeFile, looks_binary};
@@ -34,6 +36,7 @@ pub enum FoundAnswers {
 /// Picks out the files of answers, and pairs them with boards.
 pub struct AnswerFinder<'a> {
     options: &'a CompareOptions,
+    answer_options: &'a AnswerOptions,
     questions: &'a QuestionList,
     names: BoardNames,
     /// The pattern that picks the files of answers. Without one, their names and contents decide.
@@ -69,7 +72,14 @@ impl<'a> AnswerFinder<'a> {
     ) -> AnswerFinder<'a> {
         let names = BoardNames::new(&boards.stems, boards.questions.len());
         let board_texts = boards.files.contents();
-        AnswerFinder { options, questions: &boards.questions, names, pattern, board_texts }
+        AnswerFinder {
+            options,
+            answer_options: &boards.files.first.answer_options,
+            questions: &boards.questions,
+            names,
+            pattern,
+            board_texts,
+        }
     }
 
     /// Returns the answers among `files`. Of a file for all the boards, `most_bytes` may be read.
@@ -167,8 +177,8 @@ impl<'a> AnswerFinder<'a> {
         let (Some(puzzle), Ok(text)) = (self.questions.boards.get(0), &loaded.text) else {
             return false;
         };
-        let answer = WholeTextReader::new(&self.options.answers).read(text, puzzle).answer;
-        !text.trim_ascii().is_empty() && (answer.claim().is_some() || !answer.boards.is_empty())
+        let answer = read_whole_text(text, puzzle, self.answer_options, None).answer;
+        !text.trim_ascii().is_empty() && (answer.claim().is_some() || !answer.shown.is_empty())
     }
 
     fn pair(
@@ -177,7 +187,6 @@ impl<'a> AnswerFinder<'a> {
         named: Vec<NameMatch>,
         notes: &mut Vec<SubmissionNote>,
     ) -> Vec<SubmittedAnswer> {
-        let mut reader = WholeTextReader::new(&self.options.answers);
         let mut answers = vec![SubmittedAnswer::default(); self.questions.len()];
         let mut unnamed = Vec::new();
         for (Loaded { file, text, .. }, named) in loaded.iter().zip(named) {
@@ -185,7 +194,9 @@ impl<'a> AnswerFinder<'a> {
                 NameMatch::Board(board) => {
                     let puzzle = self.questions.boards.get(board).expect("it is among the boards");
                     let found = match text {
-                        Ok(text) if text.len() <= MOST_OUTPUT => reader.read(text, puzzle),
+                        Ok(text) if text.len() <= MOST_OUTPUT => {
+                            read_whole_text(text, puzzle, self.answer_options, Some(&file.name))
+                        }
                         Ok(text) => {
                             flawed_answer(text, Flaw::Damaged(FileCause::OverAllowance.to_string()))
                         }

@@ -13,6 +13,7 @@ use crate::app::grading::report::{AddedColumn, ColumnSource};
 use crate::app::io::input_files;
 use crate::app::read::detect::select_columns;
 use crate::app::read::{Input, RowReader};
+use crate::syntax::cells::BlankKind;
 
 /// A submission may hold a copy of a file of boards. Those up to this size are recognised.
 const LARGEST_COPY: u64 = 1 << 20;
@@ -40,7 +41,11 @@ impl BoardFiles {
 
     pub fn summary(&self, options: &CompareOptions) -> BoardsSummary {
         let of_first = self.first.summary(options);
-        BoardsSummary { boards: of_first.boards.filter(|_| self.paths.len() == 1), ..of_first }
+        BoardsSummary {
+            boards: of_first.boards.filter(|_| self.paths.len() == 1),
+            has_several: of_first.has_several || self.paths.len() > 1,
+            ..of_first
+        }
     }
 
     /// Hands `take` each file in turn.
@@ -141,9 +146,10 @@ impl BoardsFile {
                 kept.push(column);
             }
         }
-        if options.with_gap {
-            added.push(AddedColumn { name: "gap".to_owned(), source: ColumnSource::Gap });
-        }
+        let named = |&source: &ColumnSource| AddedColumn { name: source.name().to_owned(), source };
+        let (gap, later): (Vec<_>, Vec<_>) =
+            options.with.iter().partition(|&&source| source == ColumnSource::Gap);
+        added.extend(gap.iter().take(1).map(named));
         let within = folder.and_then(|folder| path.strip_prefix(folder).ok());
         let name_in_folder = within.map(|name| name.as_os_str().as_encoded_bytes().to_vec());
         if name_in_folder.is_some() {
@@ -151,6 +157,10 @@ impl BoardsFile {
                 name: "file".to_owned(),
                 source: ColumnSource::Boards(kept.len()),
             });
+        }
+        added.extend(later.iter().map(named));
+        if let BlankKind::Letter(letter) = input.layout.board.spelling.blank {
+            answer_options.syntax.blank.get_or_insert(vec![letter]);
         }
         Ok(BoardsFile { input, answer_options, keys, kept, name_in_folder, names, added })
     }
@@ -169,10 +179,12 @@ impl BoardsFile {
         let mut shapes = Vec::new();
         let mut reader = RowReader::new(&self.input.layout, &options.read);
         let mut cursor = self.input.first_rows();
-        for _ in 0..BOARDS_LOOKED_AT {
-            if let Some(Ok(())) = reader.next(&mut cursor)
-                && !shapes.contains(&reader.row.board.shape())
-            {
+        let mut rows = 0;
+        while rows < BOARDS_LOOKED_AT
+            && let Some(read) = reader.next(&mut cursor)
+        {
+            rows += 1;
+            if read.is_ok() && !shapes.contains(&reader.row.board.shape()) {
                 shapes.push(reader.row.board.shape());
             }
         }
@@ -183,6 +195,7 @@ impl BoardsFile {
         BoardsSummary {
             shapes,
             boards: self.input.known_rows(),
+            has_several: rows > 1,
             id_names,
             ..BoardsSummary::default()
         }

@@ -2,6 +2,7 @@
 
 use crate::app::grading::answers::AnswerOptions;
 use crate::app::grading::program::Program;
+use crate::app::grading::report::ColumnSource;
 use crate::app::io::{SheetChoice, SourceOptions};
 use crate::app::read::ReadOptions;
 use crate::puzzle::board::Notation;
@@ -22,7 +23,8 @@ pub struct CompareOptions {
     pub keep_going: bool,
     /// The columns of either file that go into the report, separated by commas.
     pub keep: Option<String>,
-    pub with_gap: bool,
+    /// The columns that the user has asked for, which come last.
+    pub with: Vec<ColumnSource>,
     pub wants_statistics: bool,
     /// The program that gives the answers, if one does.
     pub program: Option<Program>,
@@ -41,7 +43,12 @@ impl CompareOptions {
     /// Returns the size up to which every board is solved. A larger board is searched only as far
     /// as its answer makes necessary.
     pub(super) fn most_cells_searched(&self, shows_every_optimum: bool) -> usize {
-        if shows_every_optimum || self.with_gap || self.wants_statistics {
+        if self.answers.wordings.is_some() {
+            0
+        } else if shows_every_optimum
+            || self.with.contains(&ColumnSource::Gap)
+            || self.wants_statistics
+        {
             usize::MAX
         } else if self.rules.accept_longer {
             MAX_GRAPH_CELLS
@@ -57,5 +64,7 @@ impl CompareOptions {
         syntax.notation != Notation::Number
             && !syntax.unsolvable.as_ref().is_some_and(is_a_count)
             && self.answers.extract.is_none()
+            && self.answers.ignore.is_empty()
+            && self.answers.wordings.is_none()
     }
 }

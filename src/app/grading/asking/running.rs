@@ -8,7 +8,9 @@ use std::time::Duration;
 use super::error::AskingError;
 use super::options::CompareOptions;
 use crate::app::diagnostic::Diagnostic;
-use crate::app::grading::answers::{SubmittedAnswer, WholeTextReader, flawed_answer};
+use crate::app::grading::answers::{
+    AnswerOptions, SubmittedAnswer, flawed_answer, read_whole_text,
+};
 use crate::app::grading::judging::{Question, QuestionList};
 use crate::app::grading::program::{Program, RunFailure};
 use crate::syntax::answer::Flaw;
@@ -20,6 +22,7 @@ pub struct ProgramRuns<'a> {
     pub folder: Option<&'a Path>,
     pub jobs: usize,
     pub options: &'a CompareOptions,
+    pub answer_options: &'a AnswerOptions,
     /// True if boards after one that has plainly failed are not run.
     pub stops_at_failure: bool,
 }
@@ -36,7 +39,6 @@ impl ProgramRuns<'_> {
     pub fn answers(&self, questions: &QuestionList) -> Result<Vec<TimedAnswer>, Diagnostic> {
         let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(questions.len()));
         let work = || -> io::Result<Vec<(usize, TimedAnswer)>> {
-            let mut reader = WholeTextReader::new(&self.options.answers);
             let mut found = Vec::new();
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
@@ -44,9 +46,8 @@ impl ProgramRuns<'_> {
                 let Some(question) = questions.get(index).filter(|_| is_wanted) else {
                     return Ok(found);
                 };
-                let answer = self
-                    .answer(&question, &mut reader)
-                    .inspect_err(|_| end.store(0, Ordering::Relaxed))?;
+                let answer =
+                    self.answer(&question).inspect_err(|_| end.store(0, Ordering::Relaxed))?;
                 if self.stops_at_failure && self.has_failed(&question, &answer.submitted) {
                     end.fetch_min(index + 1, Ordering::Relaxed);
                 }
@@ -71,11 +72,7 @@ impl ProgramRuns<'_> {
         Ok(found.into_iter().map(|(_, answer)| answer).collect())
     }
 
-    fn answer(
-        &self,
-        question: &Question,
-        reader: &mut WholeTextReader<'_>,
-    ) -> io::Result<TimedAnswer> {
+    fn answer(&self, question: &Question) -> io::Result<TimedAnswer> {
         if question.problem.is_some() {
             return Ok(TimedAnswer::default());
         }
@@ -85,7 +82,12 @@ impl ProgramRuns<'_> {
                 flawed_answer(&ran.output, Flaw::TimedOut(failure.to_string()))
             }
             Some(failure) => flawed_answer(&ran.output, Flaw::Crashed(failure.to_string())),
-            None => reader.read(&ran.output, question.subject()),
+            None => read_whole_text(
+                &ran.output,
+                question.puzzle(),
+                self.answer_options,
+                Some("<output>"),
+            ),
         };
         Ok(TimedAnswer { submitted, time: ran.time })
     }

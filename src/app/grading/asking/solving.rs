@@ -10,9 +10,10 @@ use super::error::AskingError;
 use super::options::CompareOptions;
 use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::grading::answers::{
-    AnswerColumns, AnswerFile, AnswerOptions, BoardList, KEY_SEPARATOR, PuzzleRef, SubmittedAnswer,
-    read_matches,
+    AnswerColumns, AnswerFile, BoardList, KEY_SEPARATOR, PuzzleRef, SubmittedAnswer,
 };
+use crate::app::grading::answers::{AnswerTexts, PlainColumns, stem};
+use crate::app::grading::judging::PlainPaths;
 use crate::app::grading::judging::{CountTexts, Question, QuestionList, Questions};
 use crate::app::lookup::{Block, Template};
 use crate::app::pipeline::{
@@ -22,9 +23,9 @@ use crate::app::read::records::Cursor;
 use crate::app::read::{ReadOptions, Row, RowReader};
 use crate::app::write::{OutputKind, WriteError};
 use crate::puzzle::board::Board;
+use crate::puzzle::board::Notation;
 use crate::puzzle::engine::{Detail, Outcome, Status};
 use crate::puzzle::kernels::Distance;
-use crate::syntax::grammar::TextReader;
 use crate::syntax::text;
 use crate::syntax::text::TextIndex;
 
@@ -127,14 +128,22 @@ pub fn stream(
         notes_time_limit: false,
         keeps_invalid_rows: options.keep_going,
     };
-    let count_column = match &answers_at {
-        AnswersAt::OwnRows(OwnAnswers::Columns(columns)) if counts_are_plain => {
-            columns.only_count_column()
-        }
+    let own_columns = match &answers_at {
+        AnswersAt::OwnRows(OwnAnswers::Columns(columns)) if counts_are_plain => columns.plain(),
         _ => None,
     };
+    let own_columns = own_columns.filter(|columns| match columns.path {
+        Some(_) => options.answers.syntax.unsolvable.is_none(),
+        None => !options.rules.require_path,
+    });
     let keeps_boards = matches!(answers_at, AnswersAt::OtherFile) && !has_key;
-    let handler = ResultRecorder { needs, count_column, keeps_boards, counts: &counts };
+    let handler = ResultRecorder {
+        needs,
+        own_columns,
+        notation: options.rules.notation,
+        keeps_boards,
+        counts: &counts,
+    };
 
     let layout = boards.input.layout.clone();
     let reader = QuestionReader {
@@ -147,8 +156,7 @@ pub fn stream(
         typed_under: options.program.as_ref().map(|_| &options.read),
         seen_keys: if has_key { Some(TextIndex::default()) } else { None },
         answers_at,
-        options: &options.answers,
-        texts: TextReader::new(&options.answers.syntax, Vec::new()),
+        texts: AnswerTexts::new(&boards.answer_options, Vec::new(), Some(boards.input.name())),
         counts: if counts_are_plain { Some(&counts) } else { None },
         most_cells_searched: needs.most_cells_searched,
     };
@@ -177,8 +185,7 @@ struct QuestionReader<'a> {
     /// The keys so far, if the user has named a key, which no two boards may share.
     seen_keys: Option<TextIndex>,
     answers_at: AnswersAt,
-    options: &'a AnswerOptions,
-    texts: TextReader<'a>,
+    texts: AnswerTexts<'a>,
     /// The texts of right counts, if those may be recognised without parsing.
     counts: Option<&'a CountTexts>,
     most_cells_searched: usize,
@@ -289,6 +296,11 @@ impl Questions for QuestionBatch<'_, '_> {
                 .keys
                 .extend(row.key(columns).into_iter().filter(|&byte| byte != KEY_SEPARATOR));
         }
+        // The name of a board's own file is its last key, unless the user has named one.
+        if let Some(name) = name_in_folder.filter(|_| self.reader.seen_keys.is_none()) {
+            question.keys.extend((!keys.is_empty()).then_some(KEY_SEPARATOR));
+            question.keys.extend_from_slice(stem(name));
+        }
         if let Some(seen) = &mut self.reader.seen_keys {
             if seen.find(&question.keys).is_some() {
                 let cause = AskingError::DuplicateKey(text::excerpt(&question.keys));
@@ -309,16 +321,17 @@ impl Questions for QuestionBatch<'_, '_> {
     }
 
     fn read_own_answer(&mut self, submitted: &mut SubmittedAnswer) -> Result<(), Diagnostic> {
-        let QuestionReader { rows, question, answers_at, options, texts, .. } = self.reader;
-        texts.lines.shapes.clear();
-        texts.lines.shapes.push(question.case.board.shape());
-        match (answers_at, &options.extract) {
+        let QuestionReader { rows, question, answers_at, texts, .. } = self.reader;
+        texts.reader.lines.shapes.clear();
+        texts.reader.lines.shapes.push(question.case.board.shape());
+        let line = (self.first_line + rows.row.line) as u32;
+        match (answers_at, &texts.options.extract) {
             (AnswersAt::OwnRows(OwnAnswers::Columns(columns)), _) => {
-                columns.read(&rows.row.fields, options, texts, submitted);
+                columns.read(&rows.row.fields, line, texts, submitted);
             }
             (AnswersAt::OwnRows(OwnAnswers::Matches), Some(pattern)) => {
-                let line = self.rows.bytes[rows.row.start..self.rows.at].trim_ascii_end();
-                read_matches(pattern, line, texts, submitted);
+                let text = self.rows.bytes[rows.row.start..self.rows.at].trim_ascii_end();
+                texts.add_matches(pattern, text, |_| line, submitted);
             }
             _ => {}
         }
@@ -338,14 +351,14 @@ impl Questions for QuestionBatch<'_, '_> {
     }
 
     #[inline]
-    fn skip_right_counts(&mut self, file: Option<&mut AnswerFile<'_>>) -> u64 {
+    fn skip_right_rows(&mut self, file: Option<&mut AnswerFile<'_>>) -> u64 {
         let right = match (file, self.reader.counts) {
             (Some(file), Some(counts)) => {
                 counts.skip_right_lines(file, &self.results.distances[self.next..])
             }
             (Some(_), None) => 0,
             (None, _) => {
-                let upcoming = self.results.has_right_count.iter().skip(self.next);
+                let upcoming = self.results.is_plainly_right.iter().skip(self.next);
                 upcoming.take_while(|&&is_right| is_right).count()
             }
         };
@@ -360,8 +373,10 @@ struct SolvedBatch {
     distances: Vec<Distance>,
     /// The result for each distance that is `Distance::OTHER`.
     others: VecDeque<OtherResult>,
-    /// For each row, whether the input's own count column has exactly the right count.
-    has_right_count: Vec<bool>,
+    /// For each row, whether its own answer is right and written as `solve` writes it.
+    is_plainly_right: Vec<bool>,
+    /// What replays the rows' own paths, once one has been met.
+    paths: Option<PlainPaths>,
     /// The boards, if they are kept.
     boards: BoardList,
 }
@@ -377,7 +392,7 @@ impl SolvedBatch {
     fn clear(&mut self) {
         self.distances.clear();
         self.others.clear();
-        self.has_right_count.clear();
+        self.is_plainly_right.clear();
         self.boards.clear();
     }
 }
@@ -385,11 +400,29 @@ impl SolvedBatch {
 /// Records each row's result in a `SolvedBatch`, on the pipeline's workers.
 struct ResultRecorder<'a> {
     needs: Needs,
-    /// The input's one column of answers, if that holds plain counts.
-    count_column: Option<usize>,
+    /// The input's own columns of answers, if those may be checked without parsing them.
+    own_columns: Option<PlainColumns>,
+    notation: Notation,
     /// True if every board will be needed, as it is to replay a path.
     keeps_boards: bool,
     counts: &'a CountTexts,
+}
+
+impl ResultRecorder<'_> {
+    #[inline]
+    fn is_right_path(
+        &self,
+        cell: &[u8],
+        puzzle: PuzzleRef<'_>,
+        truth: Status,
+        results: &mut SolvedBatch,
+    ) -> bool {
+        if results.paths.is_none() {
+            results.paths = PlainPaths::new(self.notation);
+        }
+        let has_count = self.own_columns.is_some_and(|columns| columns.count.is_some());
+        results.paths.as_mut().is_some_and(|paths| paths.is_right(cell, has_count, puzzle, truth))
+    }
 }
 
 impl RowHandler for ResultRecorder<'_> {
@@ -412,11 +445,16 @@ impl RowHandler for ResultRecorder<'_> {
         if distance == Distance::OTHER {
             results.others.push_back(OtherResult::Status(outcome.status));
         }
-        if let Some(column) = self.count_column {
-            // A JSON object with a field that the first rows lack may have a path in it.
-            let is_right = self.counts.is_right(row.fields.get(column), distance)
-                && row.fields.extra_keys.is_empty();
-            results.has_right_count.push(is_right);
+        if let Some(PlainColumns { count, path }) = self.own_columns {
+            // A JSON object with a field that the first rows lack may have another answer in it.
+            let is_right = row.fields.extra_keys.is_empty()
+                && count
+                    .is_none_or(|column| self.counts.is_right(row.fields.get(column), distance))
+                && path.is_none_or(|column| {
+                    let puzzle = PuzzleRef::new(&row.board, &row.goal, b"");
+                    self.is_right_path(row.fields.get(column), puzzle, outcome.status, results)
+                });
+            results.is_plainly_right.push(is_right);
         }
         if self.keeps_boards {
             results.boards.push(PuzzleRef::new(&row.board, &row.goal, b""));
@@ -432,8 +470,8 @@ impl RowHandler for ResultRecorder<'_> {
     ) -> Result<(), WriteError> {
         results.distances.push(Distance::OTHER);
         results.others.push_back(OtherResult::Invalid(problem.message()));
-        if self.count_column.is_some() {
-            results.has_right_count.push(false);
+        if self.own_columns.is_some() {
+            results.is_plainly_right.push(false);
         }
         if self.keeps_boards {
             results.boards.push(PuzzleRef::new(&Board::placeholder(), &Board::placeholder(), b""));
@@ -447,18 +485,30 @@ impl RowHandler for ResultRecorder<'_> {
 
     fn add_block(&self, goal: &Board, block: &Block<'_>, results: &mut SolvedBatch) -> usize {
         results.distances.extend_from_slice(block.distances);
-        if let Some(column) = self.count_column {
+        let first = results.is_plainly_right.len();
+        let PlainColumns { count, path } = self.own_columns.unwrap_or_default();
+        if let Some(column) = count {
             let is_right = |(row, &distance): (usize, &Distance)| {
                 block.field(row, column).is_some_and(|field| self.counts.is_right(field, distance))
             };
-            results.has_right_count.extend(block.distances.iter().enumerate().map(is_right));
+            results.is_plainly_right.extend(block.distances.iter().enumerate().map(is_right));
+        } else if path.is_some() {
+            results.is_plainly_right.resize(first + block.distances.len(), true);
         }
-        if self.keeps_boards {
+        if self.keeps_boards || path.is_some() {
             let (mut board, mut goal) = (Board::placeholder(), goal.clone());
-            for row in 0..block.distances.len() {
+            for (row, distance) in block.distances.iter().enumerate() {
                 block.reader.fill_board(row, &mut board);
                 block.reader.fill_own_goal(row, &mut goal);
-                results.boards.push(PuzzleRef::new(&board, &goal, b""));
+                let puzzle = PuzzleRef::new(&board, &goal, b"");
+                let Some(column) = path else {
+                    results.boards.push(puzzle);
+                    continue;
+                };
+                let is_right = |cell| self.is_right_path(cell, puzzle, distance.status(), results);
+                let is_right =
+                    *distance != Distance::OTHER && block.field(row, column).is_some_and(is_right);
+                results.is_plainly_right[first + row] &= is_right;
             }
         }
         block.distances.len()

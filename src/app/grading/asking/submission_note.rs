@@ -58,7 +58,7 @@ impl SubmissionNote {
                     counted(names.len() as u64, "file")
                 )
             }
-            SubmissionNote::Reading(AnswerNote::CheckedColumns(_)) => String::new(),
+            SubmissionNote::Reading(AnswerNote::CheckedColumns { .. }) => String::new(),
             SubmissionNote::Reading(AnswerNote::PairedById(_)) => {
                 "pairing rows by their ids".into()
             }
@@ -66,7 +66,7 @@ impl SubmissionNote {
                 "the ids do not match the boards' one to one; pairing rows by position".into()
             }
             SubmissionNote::Reading(
-                AnswerNote::Skipped { .. } | AnswerNote::TwoGroupings { .. },
+                AnswerNote::Skipped { .. } | AnswerNote::Unplaced | AnswerNote::OtherNumbering,
             )
             | SubmissionNote::Empty
             | SubmissionNote::NothingHandedIn

@@ -1,7 +1,8 @@
 //! The one loop that pairs answers with boards and judges them, for `check`, `grade` and `judge`.
 //!
 //! Most answers are judged as they come. A question waits, and all after it, if the file needs to
-//! know every board before it can say more, if the notation is still to be chosen, or if its
+//! know every board before it can say more, if the notation is still to be chosen, if nothing
+//! has been claimed yet, or if its
 //! verdict takes a search, since searches are run together.
 
 use std::collections::VecDeque;
@@ -16,7 +17,9 @@ use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{AnswerFile, Next, SubmittedAnswer};
 use crate::puzzle::board::Notation;
 use crate::puzzle::engine::Solver;
+use crate::syntax::answer::Flaw;
 use crate::syntax::text;
+use crate::verdict::{Case, disagreement};
 use crate::verdict::{Reason, Replay, Rules, Ruling, Score, Verdict};
 
 /// Where a comparison gets its answers.
@@ -64,6 +67,11 @@ pub struct Comparison<'a, F> {
     pub rules: Rules,
     /// True if the notation is to be chosen once all the answers are known.
     is_notation_open: bool,
+    /// True once any answer has stated something, and once any board has needed a move.
+    has_claim: bool,
+    has_unsolved_board: bool,
+    /// True until the last question has its answer.
+    is_reading: bool,
     plain_paths: Option<PlainPaths>,
     diagnosis: Diagnosis,
     /// The latest answer, whose buffers serve the next one.
@@ -83,6 +91,9 @@ impl<'a, F: Findings> Comparison<'a, F> {
             answers,
             rules,
             is_notation_open,
+            has_claim: false,
+            has_unsolved_board: false,
+            is_reading: true,
             plain_paths: PlainPaths::new(rules.notation),
             diagnosis: Diagnosis::default(),
             submitted: SubmittedAnswer::default(),
@@ -99,7 +110,9 @@ impl<'a, F: Findings> Comparison<'a, F> {
             let is_waiting =
                 self.is_notation_open || !self.unjudged.is_empty() || !self.unpaired.is_empty();
             if may_skip && !is_waiting && !self.diagnosis.wants_every_row() {
+                let before = self.score.boards;
                 self.skip_plainly_right(questions);
+                self.has_claim |= self.score.boards > before;
             }
             if !questions.advance()? {
                 return Ok(());
@@ -112,7 +125,15 @@ impl<'a, F: Findings> Comparison<'a, F> {
             if let Some(error) = self.answers.failure() {
                 self.findings.answers_unreadable(error)?;
             }
+            if !self.findings.wants_verdicts() {
+                continue;
+            }
+            let Case { board, goal, .. } = &questions.current().case;
+            self.has_claim = self.has_claim || self.submitted.answer.has_claim();
+            self.has_unsolved_board = self.has_unsolved_board || board != goal;
             let ruling = self.rule_on(questions.current(), &self.submitted);
+            // Saying nothing is right for a solved board only in a submission that says something.
+            let is_waiting = is_waiting || (!self.has_claim && board == goal);
             let request = SearchRequest::of(
                 questions.current(),
                 &self.submitted.answer,
@@ -147,8 +168,8 @@ impl<'a, F: Findings> Comparison<'a, F> {
             questions.skip(right);
             self.score.add_boards(Verdict::Ok, right as u64);
         }
-        if !self.rules.require_path {
-            self.score.add_boards(Verdict::Ok, questions.skip_right_counts(file));
+        if !self.rules.require_path || file.is_none() {
+            self.score.add_boards(Verdict::Ok, questions.skip_right_rows(file));
         }
     }
 
@@ -166,12 +187,12 @@ impl<'a, F: Findings> Comparison<'a, F> {
             }
             return Ok(Next::Read);
         };
-        let next = file.next(questions.current().subject(), &mut self.submitted);
+        let next = file.next(questions.current().puzzle(), &mut self.submitted);
         if next == Next::NeedsAllBoards
             && let Some((boards, current)) = questions.all_boards()
         {
             file.survey(boards, current);
-            return Ok(file.next(questions.current().subject(), &mut self.submitted));
+            return self.pair(questions);
         }
         Ok(next)
     }
@@ -190,6 +211,18 @@ impl<'a, F: Findings> Comparison<'a, F> {
         let submitted = &self.submitted;
         self.score.add_boards(ruling.verdict, 1);
         let row = self.score.boards;
+        let is_unclear = || match &ruling.reason {
+            Some(
+                Reason::Unreadable(Flaw::NotAnAnswer | Flaw::NoValue | Flaw::BrokenPath)
+                | Reason::TilesForDirections,
+            ) => true,
+            _ => disagreement(&question.case, &submitted.answer).is_some(),
+        };
+        if ruling.is_ok() {
+            self.score.inferred += u64::from(submitted.answer.is_inferred);
+        } else if !self.score.has_unclear_text {
+            self.score.has_unclear_text = is_unclear();
+        }
         if ruling.verdict != Verdict::Invalid {
             self.diagnosis.observe(row, &question.case, &submitted.answer, &ruling, &self.rules);
         }
@@ -210,6 +243,7 @@ impl<'a, F: Findings> Comparison<'a, F> {
     pub fn pair_the_rest(&mut self) -> Result<(), Diagnostic> {
         let unpaired = std::mem::take(&mut self.unpaired);
         self.take(&mut unpaired.questions())?;
+        self.is_reading = false;
         if std::mem::take(&mut self.is_notation_open) {
             let (blank, tile) =
                 (self.paths_to_goal(Notation::Blank), self.paths_to_goal(Notation::Tile));
@@ -236,7 +270,11 @@ impl<'a, F: Findings> Comparison<'a, F> {
 
     /// Returns how many answers wait for nothing but searches.
     pub fn waiting_for_searches(&self) -> usize {
-        if self.is_notation_open { 0 } else { self.unjudged.len() }
+        if self.is_notation_open || (self.is_reading && !self.has_claim) {
+            0
+        } else {
+            self.unjudged.len()
+        }
     }
 
     /// Adds the searches that the waiting answers need.
@@ -284,7 +322,10 @@ impl<'a, F: Findings> Comparison<'a, F> {
             if let Some(case) = searches.case(self.score.boards as usize) {
                 question.case = case.clone();
             }
-            let ruling = self.rule_on(&question, &submitted);
+            let mut ruling = self.rule_on(&question, &submitted);
+            if ruling.is_ok() && !self.has_claim && self.has_unsolved_board {
+                ruling = Reason::NoAnswer.into();
+            }
             self.submitted = submitted;
             self.record(&question, ruling)?;
         }

@@ -360,6 +360,7 @@ fn inverse(path: &Steps) -> Steps {
     Steps {
         directions: path.directions.iter().rev().map(|step| step.opposite()).collect(),
         tiles: path.tiles.iter().rev().copied().collect(),
+        line: path.line,
     }
 }
 

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::questions::Question;
 use crate::app::diagnostic::Diagnostic;
+use crate::app::diagnostic::Message;
 use crate::app::grading::answers::SubmittedAnswer;
 use crate::puzzle::engine::Status;
+use crate::verdict::disagreement;
 use crate::verdict::{Rules, Ruling};
 
 /// The verdict on one board, or on an answer that has none.
@@ -18,12 +20,29 @@ pub struct Finding<'a> {
     pub rules: &'a Rules,
 }
 
+impl Finding<'_> {
+    /// Returns the reason for the verdict in words, with both claims if two disagree.
+    pub fn detail(&self) -> String {
+        let question =
+            self.question.filter(|question| !self.ruling.is_ok() && question.problem.is_none());
+        match question.and_then(|question| disagreement(&question.case, &self.submitted.answer)) {
+            Some(both) => format!("{}; {both}", self.ruling.message()),
+            None => self.ruling.message(),
+        }
+    }
+}
+
 /// What a command does with a comparison's findings.
 pub trait Findings {
     /// No more than this many answers beyond the boards are read.
     const MOST_SURPLUS: u64 = u64::MAX;
 
     fn add(&mut self, finding: Finding<'_>) -> Result<(), Diagnostic>;
+
+    /// True unless the answers are only to be read, which takes no search.
+    fn wants_verdicts(&self) -> bool {
+        true
+    }
 
     /// True if right answers are to be added too.
     fn wants_right_answers(&self) -> bool;

@@ -250,9 +250,8 @@ pub fn goal_that_fits(
     searches: &HintSearches<'_>,
 ) -> Option<FittingGoal> {
     // Calling every board unsolvable would fit half of all goals.
-    let has_moves = |answer: &Answer| {
-        matches!(answer.claim(), Some(Claim::Moves(_))) || answer.boards.len() > 2
-    };
+    let has_moves =
+        |answer: &Answer| matches!(answer.claim(), Some(Claim::Moves(_))) || answer.shows_run();
     if !rows.iter().any(|row| has_moves(row.answer)) {
         return None;
     }

@@ -13,6 +13,6 @@ pub use comparison::{Answers, Comparison};
 pub use diagnosis::Explanation;
 pub use findings::{Finding, Findings, Statistics};
 pub use goals::{HintSearches, goal_hint};
-pub use plain_answers::CountTexts;
+pub use plain_answers::{CountTexts, PlainPaths};
 pub use questions::{Question, QuestionList, Questions};
 pub use searches::Searches;

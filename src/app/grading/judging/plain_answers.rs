@@ -152,6 +152,23 @@ impl PlainPaths {
         skipped.lines
     }
 
+    /// True if a cell is plainly the right path. An empty one is right only beside a count.
+    #[inline]
+    pub fn is_right(
+        &mut self,
+        cell: &[u8],
+        has_count: bool,
+        puzzle: PuzzleRef<'_>,
+        truth: Status,
+    ) -> bool {
+        match truth {
+            Status::Unsolvable | Status::Solved(0) if cell.is_empty() => has_count,
+            Status::Unsolvable => cell == b"unsolvable",
+            Status::Solved(moves) => cell.len() == moves as usize && self.solves(cell, puzzle),
+            Status::Limit { .. } => false,
+        }
+    }
+
     /// Returns what follows the first line, if that is plainly the right answer.
     #[inline]
     fn after_right_line<'b>(

@@ -42,7 +42,7 @@ impl Question {
     }
 
     #[inline]
-    pub fn subject(&self) -> PuzzleRef<'_> {
+    pub fn puzzle(&self) -> PuzzleRef<'_> {
         PuzzleRef::new(&self.case.board, &self.case.goal, &self.keys)
     }
 
@@ -68,9 +68,9 @@ pub trait Questions {
         Ok(())
     }
 
-    /// Passes over the next questions for as long as their counts can be seen to be right without
+    /// Passes over the next questions for as long as their answers can be seen to be right without
     /// being parsed, and returns how many. With no `file`, the answers are their own.
-    fn skip_right_counts(&mut self, _file: Option<&mut AnswerFile<'_>>) -> u64 {
+    fn skip_right_rows(&mut self, _file: Option<&mut AnswerFile<'_>>) -> u64 {
         0
     }
 
@@ -112,7 +112,7 @@ impl QuestionList {
         if let Some(problem) = &question.problem {
             self.problems.insert(self.len(), problem.clone());
         }
-        self.boards.push(question.subject());
+        self.boards.push(question.puzzle());
         self.statuses.push(question.case.truth);
         self.is_pending.push(question.is_pending);
         if !question.typed.is_empty() {

@@ -7,6 +7,7 @@ use super::graded::Graded;
 use crate::app::grading::judging::Finding;
 use crate::app::write::{Cell, ReportTable, TableStyle};
 use crate::puzzle::engine::Status;
+use crate::syntax::answer::Claim;
 use crate::syntax::text::{self, PackedTexts};
 use crate::verdict::Verdict;
 
@@ -23,12 +24,28 @@ pub struct AddedColumn {
 
 /// Where an added column comes from. Each index is among the keys or the kept texts of a question
 /// or an answer.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnSource {
     Key(usize),
     Boards(usize),
     Answers(usize),
     Gap,
+    /// The answer as it was understood.
+    Read,
+    /// The line on which the answer starts.
+    Line,
+}
+
+impl ColumnSource {
+    /// Returns the name of a column that comes from no file.
+    pub fn name(self) -> &'static str {
+        match self {
+            ColumnSource::Gap => "gap",
+            ColumnSource::Read => "read",
+            ColumnSource::Line => "line",
+            ColumnSource::Key(_) | ColumnSource::Boards(_) | ColumnSource::Answers(_) => "",
+        }
+    }
 }
 
 /// The report of `check`.
@@ -45,8 +62,8 @@ impl FindingsTable {
         FindingsTable { table: ReportTable::new(style, &names), added }
     }
 
-    /// Adds a finding's row. `detail` is the ruling's reason in words.
-    pub fn add(&mut self, finding: &Finding<'_>, detail: &str) {
+    pub fn add(&mut self, finding: &Finding<'_>) {
+        let detail = finding.detail();
         let Finding { question, submitted, ruling, .. } = finding;
         let truth = question
             .filter(|question| question.problem.is_none())
@@ -74,6 +91,12 @@ impl FindingsTable {
                 (ColumnSource::Gap, _) => {
                     truth.and_then(|truth| ruling.gap(truth)).map_or(Cell::Missing, Cell::Number)
                 }
+                (ColumnSource::Line, _)
+                    if submitted.answer.line > 0 && !submitted.answer.is_absent() =>
+                {
+                    Cell::Number(submitted.answer.line.into())
+                }
+                (ColumnSource::Read, Some(text)) if text == "-1" => Cell::Number(-1),
                 (_, Some(text)) => Cell::Text(text.as_bytes()),
                 (_, None) => Cell::Missing,
             });
@@ -84,20 +107,52 @@ impl FindingsTable {
 
 fn added_text(
     source: ColumnSource,
-    Finding { question, submitted, .. }: &Finding<'_>,
+    finding @ Finding { question, submitted, .. }: &Finding<'_>,
 ) -> Option<String> {
     let kept = |texts: &PackedTexts, index: usize| {
         if index < texts.len() { Some(shortened(texts.get(index)).into_owned()) } else { None }
     };
     match (source, question) {
         (ColumnSource::Key(index), Some(question)) => {
-            Some(shortened(question.subject().key(index)).into_owned())
+            Some(shortened(question.puzzle().key(index)).into_owned())
         }
         (ColumnSource::Key(_), None) => Some(text::escaped(&shortened(&submitted.label))),
         (ColumnSource::Boards(index), _) => kept(&(*question)?.kept, index),
         (ColumnSource::Answers(index), _) => Some(text::escaped(&kept(&submitted.kept, index)?)),
-        (ColumnSource::Gap, _) => None,
+        (ColumnSource::Read, _) => as_understood(finding),
+        (ColumnSource::Gap | ColumnSource::Line, _) => None,
     }
+}
+
+/// Returns an answer's path in the notation in force, or else its count or -1.
+fn as_understood(Finding { question, submitted, rules, .. }: &Finding<'_>) -> Option<String> {
+    let answer = Some(&submitted.answer).filter(|answer| answer.flaw.is_none())?;
+    let mut text = Vec::new();
+    let run = question.and_then(|question| {
+        Some((&question.case.board, rules.legal_moves(&question.case, answer)?))
+    });
+    match (
+        answer.paths().first().filter(|path| path.len() > 0 || !answer.says_unsolvable()),
+        run,
+        answer.claim(),
+    ) {
+        (Some(path), ..) => {
+            text.extend(path.directions.iter().map(|step| step.letter()));
+            text.extend(
+                path.tiles.iter().map(u16::to_string).collect::<Vec<_>>().join(" ").bytes(),
+            );
+        }
+        (_, Some((board, moves)), _)
+            if !answer.says_unsolvable() && (!moves.is_empty() || answer.claims.is_empty()) =>
+        {
+            rules.notation.write_path(board, &moves, &mut text);
+        }
+        (.., Some(Claim::Moves(moves))) => text::push_number(&mut text, moves),
+        (.., Some(Claim::ZeroOrUnsolvable)) => text.push(b'0'),
+        (.., Some(Claim::Unsolvable)) => text.extend(b"-1"),
+        (.., None) => return None,
+    }
+    Some(shortened(&text).into_owned())
 }
 
 fn shortened(text: &[u8]) -> Cow<'_, str> {

@@ -1,10 +1,26 @@
-//! The boards that answers are for. It is all that reading may know about them.
+//! The boards that answers are for. They are all that reading may know: no optimum is here.
 
 use crate::puzzle::board::{Board, Shape};
 use crate::syntax::text::PackedTexts;
 
-/// It stands between the keys of a board whose file has several columns of ids.
+/// The byte between the keys of a board that has several.
 pub const KEY_SEPARATOR: u8 = 0x1F;
+
+/// What is known of the boards when their answers are opened, and how much of those to read.
+#[derive(Clone, Default)]
+pub struct BoardsSummary {
+    /// The shapes of the first boards.
+    pub shapes: Vec<Shape>,
+    /// The number of boards, if that is known yet.
+    pub boards: Option<u64>,
+    /// True if there are known to be at least two.
+    pub has_several: bool,
+    /// The names of the boards' columns of ids.
+    pub id_names: Vec<Vec<u8>>,
+    pub most_bytes: Option<u64>,
+    /// Reading may stop after this many lines or rows, which are far more than can be right.
+    pub most_entries: Option<usize>,
+}
 
 /// One board and its goal.
 #[derive(Clone, Copy)]
@@ -37,7 +53,7 @@ pub struct BoardList {
     goals: PackedTexts,
     goal_shapes: Vec<Shape>,
     goal_of_board: Vec<u32>,
-    /// It stays empty for as long as no board has a key.
+    /// The keys, of which there are none for as long as no board has one.
     keys: PackedTexts,
 }
 
@@ -55,21 +71,21 @@ impl BoardList {
     }
 
     #[inline]
-    pub fn push(&mut self, subject: PuzzleRef<'_>) {
-        let has_same_goal = self.goal_shapes.last() == Some(&subject.shape)
-            && self.goals.get(self.goals.len() - 1) == subject.goal;
+    pub fn push(&mut self, puzzle: PuzzleRef<'_>) {
+        let has_same_goal = self.goal_shapes.last() == Some(&puzzle.shape)
+            && self.goals.get(self.goals.len() - 1) == puzzle.goal;
         if !has_same_goal {
-            self.goals.push(subject.goal);
-            self.goal_shapes.push(subject.shape);
+            self.goals.push(puzzle.goal);
+            self.goal_shapes.push(puzzle.shape);
         }
-        if !subject.keys.is_empty() {
+        if !puzzle.keys.is_empty() {
             while self.keys.len() < self.len() {
                 self.keys.push(b"");
             }
-            self.keys.push(subject.keys);
+            self.keys.push(puzzle.keys);
         }
         self.goal_of_board.push(self.goals.len() as u32 - 1);
-        self.starts.push(subject.start);
+        self.starts.push(puzzle.start);
     }
 
     #[inline]
@@ -83,7 +99,7 @@ impl BoardList {
         })
     }
 
-    /// The different shapes, the largest first.
+    /// Returns the different shapes, the largest first.
     pub fn shapes(&self) -> Vec<Shape> {
         let mut shapes = self.goal_shapes.clone();
         shapes.sort_by_key(|&shape| (std::cmp::Reverse(shape.cells()), shape));
@@ -91,7 +107,7 @@ impl BoardList {
         shapes
     }
 
-    /// The boards from `first` on.
+    /// Returns the boards from `first` on.
     pub fn rest_from(&self, first: usize) -> Boards<'_> {
         Boards { list: self, first }
     }
@@ -100,7 +116,7 @@ impl BoardList {
 /// The boards that are still to be answered, counted from 0.
 #[derive(Clone, Copy)]
 pub struct Boards<'a> {
-    pub list: &'a BoardList,
+    list: &'a BoardList,
     first: usize,
 }
 
@@ -113,7 +129,12 @@ impl<'a> Boards<'a> {
         self.list.get(self.first.checked_add(index)?)
     }
 
+    /// Returns how many are solved already.
+    pub fn solved(&self) -> usize {
+        (0..self.len()).filter(|&index| self.is_solved(index)).count()
+    }
+
     pub fn is_solved(&self, index: usize) -> bool {
-        self.get(index).is_some_and(|subject| subject.is_solved())
+        self.get(index).is_some_and(|puzzle| puzzle.is_solved())
     }
 }
