@@ -29,6 +29,7 @@ mod sampling;
 mod searches;
 mod short_paths;
 mod streams;
+mod summaries;
 mod usage;
 
 fn main() {
@@ -49,6 +50,7 @@ fn main() {
     library::run(&bench, &dataset);
     grading::run(&bench, &dataset);
     answers::run(&bench, &dataset);
+    bench.sampler.without_older(|| summaries::run(&bench, &dataset));
     class::run(&bench, &dataset);
     large_boards::run(&bench);
     short_paths::run(&bench);

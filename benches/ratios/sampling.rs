@@ -91,6 +91,7 @@ impl Samples<f64> {
 pub struct Sampler {
     older: Option<PathBuf>,
     is_turn_of_older: Cell<bool>,
+    is_older_left_out: Cell<bool>,
     binary_was_asked_for: Cell<bool>,
 }
 
@@ -104,6 +105,7 @@ impl Sampler {
         Sampler {
             older,
             is_turn_of_older: Cell::new(false),
+            is_older_left_out: Cell::new(false),
             binary_was_asked_for: Cell::new(false),
         }
     }
@@ -119,6 +121,13 @@ impl Sampler {
             Some(older) if self.is_turn_of_older.get() => older,
             _ => Path::new(CURRENT),
         }
+    }
+
+    /// Runs rows whose commands or flags the older binary does not have.
+    pub fn without_older(&self, rows: impl FnOnce()) {
+        self.is_older_left_out.set(true);
+        rows();
+        self.is_older_left_out.set(false);
     }
 
     /// Measures the work on each item.
@@ -151,7 +160,7 @@ impl Sampler {
     }
 
     fn take<T>(&self, samples: &mut Samples<T>, rounds_left: usize, mut work: impl FnMut() -> T) {
-        if self.older.is_none() || !samples.runs_the_command {
+        if self.older.is_none() || self.is_older_left_out.get() || !samples.runs_the_command {
             return samples.current.push(work());
         }
         self.binary_was_asked_for.set(false);

@@ -133,6 +133,14 @@ impl Value {
                 parse(&format!("{digits:09}"), size)
             }
             Value::Text(text) => parse(text, size),
+            // A table's row with one field holds a board, and is not that board's only row.
+            Value::List(items)
+                if let [only @ (Value::Text(_) | Value::Integer(_))] = &items[..]
+                    && let Ok(board) = only.board(size)
+                    && board.cells().len() > 4 =>
+            {
+                Ok(board)
+            }
             Value::List(items) => match integer_cells(items, size) {
                 Some(board) => board,
                 None => parse(&self.to_string(), size),

@@ -12,7 +12,8 @@ import tilebatch
 FLAT = [2, 3, 4, 1, 5, 0, 7, 6, 8]
 ROWS = [FLAT[:3], FLAT[3:6], FLAT[6:]]
 MANY = tilebatch.generate(100, seed=1)
-MOVES = [tilebatch.solve(" ".join(map(str, board))) for board in MANY]
+TEXTS = [" ".join(map(str, board)) for board in MANY]
+MOVES = [tilebatch.solve(text) for text in TEXTS]
 
 
 @pytest.mark.parametrize(
@@ -57,6 +58,12 @@ def test_one_board(board: object) -> None:
         (MANY.tolist(), MOVES),
         ((board for board in MANY), MOVES),
         (pd.DataFrame(MANY), MOVES),
+        (pd.DataFrame({"board": TEXTS}), MOVES),
+        (pd.DataFrame({"board": MANY.tolist()}), MOVES),
+        (pd.DataFrame({"board": [234150768]}), [19]),
+        (pl.DataFrame({"board": TEXTS}), MOVES),
+        (np.array(TEXTS).reshape(-1, 1), MOVES),
+        ([(text,) for text in TEXTS], MOVES),
         (pd.Series(list(MANY), index=range(100, 0, -1)), MOVES),
         (pd.Series(["234150768", "1203"], dtype="category"), [19, 1]),
         (pl.Series(MANY), MOVES),

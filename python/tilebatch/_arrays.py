@@ -42,7 +42,9 @@ def _as_array(values: object) -> NDArray[Any]:
     # The values under a mask are stale, and must not be read as cells.
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         return np.where(np.ma.getmaskarray(values), "masked", np.asarray(values, dtype=object))
-    return np.asarray(values)
+    array = np.asarray(values)
+    is_table_of_one_column = hasattr(values, "columns") and array.shape[1:] == (1,)
+    return array[:, 0] if is_table_of_one_column else array
 
 
 def _check_range(boards: NDArray[Any], noun: str) -> None:

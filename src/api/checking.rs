@@ -9,8 +9,7 @@ use crate::puzzle::board::{Board, Goal};
 use crate::puzzle::engine::{Detail, MAX_ALWAYS_OPTIMAL_CELLS, Solver};
 use crate::syntax::answer::Answer;
 use crate::syntax::grammar::{AnswerSyntax, CellKind, TextReader};
-use crate::verdict::disagreement;
-use crate::verdict::{BoundSearch, Case, Rules, UnprovenLength, Verdict};
+use crate::verdict::{BoundSearch, Case, Rules, UnprovenLength, Verdict, disagreement};
 
 /// What [`Solver::check`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -15,7 +15,12 @@ const MAX_SUGGESTED_SIZES: usize = 4;
 impl Message for CellsError {
     fn message(&self) -> String {
         match self {
-            CellsError::NotATile(_) => format!("{self} (if it is the blank, pass --blank)"),
+            CellsError::NotATile(word) => match mark_after_number(&word.to_string()) {
+                Some(mark) => {
+                    format!("{self} (if {mark} parts the columns, pass --delimiter '{mark}')")
+                }
+                None => format!("{self} (if it is the blank, pass --blank)"),
+            },
             CellsError::LostLeadingZero => "there is no blank; if a spreadsheet dropped a leading \
                                             zero, pass --blank 0 to put it back"
                 .to_owned(),
@@ -39,6 +44,17 @@ impl Message for CellsError {
             _ => self.to_string(),
         }
     }
+}
+
+/// Returns the mark that stands between a number and more text in a quoted word, as in `"8!943"`.
+fn mark_after_number(word: &str) -> Option<char> {
+    let is_mark = |mark: u8| mark.is_ascii_punctuation() && !b".'\"\\".contains(&mark);
+    word.as_bytes().windows(3).find_map(|bytes| match *bytes {
+        [b'0'..=b'9', mark, next] if is_mark(mark) && next.is_ascii_alphanumeric() => {
+            Some(mark.into())
+        }
+        _ => None,
+    })
 }
 
 impl Message for SolveError {

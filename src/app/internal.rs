@@ -10,11 +10,11 @@ pub use crate::puzzle::engine::MAX_ALWAYS_OPTIMAL_CELLS;
 use std::sync::LazyLock;
 
 use crate::app::commands::solve::{Settings, SolveOutput};
-use crate::app::diagnostic::Diagnostic;
-use crate::app::diagnostic::Message;
+use crate::app::diagnostic::{Diagnostic, Message};
 use crate::app::grading::answers::{AnswerFile, AnswerOptions, BoardsSummary, KeyColumns};
 use crate::app::grading::judging::{
-    Answers, Comparison, Finding, Findings, HintSearches, Question, QuestionList, goal_hint,
+    Answers, Comparison, Finding, Findings, HintSearches, Question, QuestionList, early_hint,
+    goal_hint,
 };
 use crate::app::io::Source;
 use crate::app::pipeline::{
@@ -29,8 +29,7 @@ use crate::puzzle::kernels::Cpu;
 use crate::syntax::answer::Claim;
 use crate::syntax::cells::parse_board;
 use crate::syntax::grammar::AnswerSyntax;
-use crate::verdict::Verdict;
-use crate::verdict::{Case, Rules};
+use crate::verdict::{Case, Rules, Verdict};
 
 struct Silent;
 
@@ -143,6 +142,7 @@ fn solve_in_memory(
     let handler = SolveOutput::new(&SOLVER, &results, settings);
     let tally = solve_rows(&context, &mut input, ALL_ROWS, &settings.read, &handler, output)?;
     // The hint is not compared, but looking for it must not panic either.
+    early_hint(&SOLVER, &input, &settings.read);
     goal_hint(&SOLVER, &input, &settings.read, &tally.first, true);
     Ok(tally)
 }

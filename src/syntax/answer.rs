@@ -14,7 +14,7 @@ pub enum Claim {
 /// A path as written. The notation gives it its meaning.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Steps {
-    /// At most one of the two has anything in it.
+    /// The moves as directions. A path has either these or `tiles`.
     pub directions: Vec<Move>,
     pub tiles: Vec<u16>,
     /// The line on which it starts.
@@ -67,7 +67,7 @@ pub struct Answer {
     pub claims: Vec<Claim>,
     /// The line of each claim.
     claim_lines: Vec<u32>,
-    /// The first `path_count` are the answer's. The others keep their buffers for the next answer.
+    /// The paths, of which the first `path_count` are the answer's. The others keep their buffers for the next answer.
     paths: Vec<Steps>,
     path_count: usize,
     pub shown: Vec<ShownBoards>,

@@ -1,12 +1,14 @@
 //! One answer judged: its paths replayed, its counts held to the optimum, and only as much search
 //! as the verdict needs.
 
+mod agreement;
 mod bound_search;
 mod replay;
 mod rules;
 mod ruling;
 mod score;
 
+pub use agreement::Agreement;
 pub use bound_search::{BoundSearch, UnprovenLength};
 pub use replay::Replay;
 pub use rules::{Case, Rules, disagreement};

@@ -1,8 +1,7 @@
 //! Follows an answer move by move, whether it is a path or a run of boards.
 
 use crate::puzzle::board::{Board, Move, Notation};
-use crate::syntax::answer::ShownBoards;
-use crate::syntax::answer::{Answer, Steps};
+use crate::syntax::answer::{Answer, ShownBoards, Steps};
 use crate::syntax::grammar::{are_one_move_apart, move_between};
 
 /// Why a step cannot be made.

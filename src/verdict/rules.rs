@@ -1,15 +1,14 @@
 //! Judges one answer against what is known of its board's optimum.
 
 use std::cmp::Ordering;
+use std::fmt;
 
-use super::replay::Run;
-use super::replay::{IllegalStep, Replay, run_of};
+use super::replay::{IllegalStep, Replay, Run, run_of};
 use super::ruling::{Reason, Ruling};
 use super::score::Verdict;
 use crate::puzzle::board::{Board, Move, Notation};
 use crate::puzzle::engine::Status;
-use crate::syntax::answer::Flaw;
-use crate::syntax::answer::{Answer, Claim, Steps};
+use crate::syntax::answer::{Answer, Claim, Flaw, Steps};
 use crate::syntax::text::counted;
 
 /// A board, its goal, and what is known of the optimum.
@@ -198,27 +197,55 @@ fn runs<'a>(case: &'a Case, answer: &'a Answer) -> impl Iterator<Item = (Run, u3
     answer.shown.iter().filter_map(move |shown| Some((run(shown)?, shown.line)))
 }
 
+/// One thing that an answer states, as a count.
+#[derive(Clone, Copy)]
+pub(super) struct StatedLength {
+    pub claim: Claim,
+    line: u32,
+    /// The words with which a message introduces it.
+    verb: &'static str,
+}
+
+impl fmt::Display for StatedLength {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.claim {
+            Claim::Moves(moves) => write!(formatter, "{} {}", self.verb, counted(moves, "move")),
+            _ => write!(formatter, "{} unsolvable", self.verb),
+        }
+    }
+}
+
+/// Returns an answer's counts, and the lengths of its paths and, given the board, of its runs.
+pub(super) fn stated_lengths<'a>(
+    answer: &'a Answer,
+    case: Option<&'a Case>,
+) -> impl Iterator<Item = StatedLength> + 'a {
+    let length =
+        |len: usize, line, verb| StatedLength { claim: Claim::Moves(len as u64), line, verb };
+    let counts = answer.claims.iter().enumerate().map(|(index, &claim)| StatedLength {
+        claim,
+        line: answer.line_of_claim(index),
+        verb: "says",
+    });
+    let paths = answer.paths().iter().filter(|path| path.len() > 0 || !answer.says_unsolvable());
+    let runs = case.into_iter().flat_map(|case| runs(case, answer)).filter(|(run, _)| !run.jumps);
+    counts
+        .chain(paths.map(move |path| length(path.len(), path.line, "has a path of")))
+        .chain(runs.map(move |(run, line)| length(run.moves.len(), line, "starts a run of")))
+}
+
 /// Returns words that give two claims of an answer with their lines, if it has two that disagree.
 pub fn disagreement(case: &Case, answer: &Answer) -> Option<String> {
     if answer.counts_stand_apart || answer.flaw.is_some() {
         return None;
     }
-    let counts = answer.claims.iter().enumerate().map(|(index, claim)| match claim {
-        Claim::Moves(moves) => (answer.line_of_claim(index), "says", Some(*moves)),
-        _ => (answer.line_of_claim(index), "says", None),
-    });
-    let paths = answer.paths().iter().filter(|path| path.len() > 0 || !answer.says_unsolvable());
-    let paths = paths.map(|path| (path.line, "has a path of", Some(path.len() as u64)));
-    let runs = runs(case, answer).filter(|(run, _)| !run.jumps && !run.moves.is_empty());
-    let runs = runs.map(|(run, line)| (line, "starts a run of", Some(run.moves.len() as u64)));
-    let mut claims: Vec<_> = counts.chain(paths).chain(runs).collect();
-    claims.sort_by_key(|&(line, ..)| line);
-    let other = claims.iter().find(|claim| claim.2 != claims[0].2)?;
-    let [first, other] = [claims[0], *other].map(|(line, verb, moves)| match moves {
-        Some(moves) => format!("line {line} {verb} {}", counted(moves, "move")),
-        None => format!("line {line} {verb} unsolvable"),
-    });
-    Some(format!("{first}, and {other}"))
+    let mut stated: Vec<_> = stated_lengths(answer, Some(case)).collect();
+    stated.sort_by_key(|stated| stated.line);
+    let other = stated.iter().find(|other| other.claim != stated[0].claim)?;
+    let first = stated[0];
+    let subject =
+        if other.line == first.line { "also".into() } else { format!("line {}", other.line) };
+    Some(format!("line {} {first}, and {subject} {other}", first.line))
 }
 
 #[cfg(test)]

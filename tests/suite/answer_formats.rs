@@ -128,5 +128,5 @@ fn answers_share_the_boards_blank() {
 #[test]
 fn a_column_of_ids_may_have_a_prefix() {
     let boards = "id,board\nq1,123456078\nq2,123450786\n";
-    check(boards, "custom_id,model_output\nq2,d\nq1,rr\n", "").exits(0).says("column custom_id");
+    check(boards, "custom_id,model_output\nq2,d\nq1,rr\n", "").exits(0).says("custom_id");
 }

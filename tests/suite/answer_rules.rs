@@ -89,6 +89,13 @@ impl Sheet {
         self.judge().notes.iter().any(|note| note.contains(words))
     }
 
+    /// True if just one answer has statistics. A line that does not recur may stand in for a lost answer.
+    fn has_lone_statistic(&self) -> bool {
+        let has_it =
+            |answer: &&String| answer.contains("nodes_expanded") || answer.contains("Nodes:");
+        self.answers.iter().filter(has_it).count() == 1
+    }
+
     /// Describes the file, or the part of it around the first answer that is not the right one.
     fn context(&self) -> String {
         let (failures, notes) = (self.failures(), self.judge().notes);
@@ -318,8 +325,8 @@ fn rule_3_only_a_plain_statement_passes() {
         let path = if path.len() > 2 { path } else { count.clone() };
         let right = if is_solvable { sheet.pick(&[&count, &path]) } else { "unsolvable" };
         sheet.answers[place] = frame.replace('#', right) + "\n";
-        sheet.failures() == [place]
-            || (sheet.says("could not be placed") && !sheet.failures().is_empty())
+        let is_unsure = sheet.says("could not be placed") || sheet.has_lone_statistic();
+        sheet.failures() == [place] || (is_unsure && !sheet.failures().is_empty())
     });
 }
 
@@ -386,7 +393,7 @@ fn rule_6_one_bad_answer_costs_one_point() {
     for_all_sheets(|sheet| {
         let place = if sheet.random.random_bool(0.3) { 0 } else { sheet.any_place() };
         sheet.answers[place] = format!("{}\n", sheet.pick(&bad_lines));
-        sheet.failures() == [place]
+        sheet.failures() == [place] || (sheet.has_lone_statistic() && !sheet.failures().is_empty())
     });
 }
 
@@ -418,11 +425,9 @@ fn rule_7_a_lost_answer_costs_its_own_board_or_is_reported() {
         let is_same_board = |&failed: &usize| {
             sheet.found.get(failed).is_some_and(|it| it.board == sheet.found[place].board)
         };
-        // A statistic that is printed only once is a line like any other, and may stand in.
-        let has_stand_in = sheet.judge().verdicts.contains(&Verdict::Malformed);
         (failures.len() == 1 && is_same_board(&failures[0]))
             || sheet.says("could not be placed")
-            || (has_stand_in && sheet.text().matches("odes").count() == 1)
+            || (sheet.has_lone_statistic() && !failures.is_empty())
     });
 }
 

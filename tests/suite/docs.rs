@@ -101,9 +101,19 @@ fn relative_links_and_their_anchors_resolve() {
 #[test]
 fn every_command_has_an_example_a_completion_and_a_manual_section() {
     let (manual, completions) = (pipe("man", "").ok(), pipe("completions bash", "").ok());
-    for command in
-        ["solve", "check", "grade", "generate", "judge", "show", "tables", "completions", "man"]
-    {
+    for command in [
+        "solve",
+        "check",
+        "compare",
+        "stats",
+        "grade",
+        "generate",
+        "judge",
+        "show",
+        "tables",
+        "completions",
+        "man",
+    ] {
         let help = pipe(&format!("{command} --help"), "").ok();
         assert!(
             help.split_once("Example")
@@ -119,9 +129,18 @@ fn every_command_has_an_example_a_completion_and_a_manual_section() {
 #[test]
 fn help_is_short_and_the_manual_has_the_rest() {
     let (manual, completions) = (pipe("man", "").ok(), pipe("completions bash", "").ok());
-    for command in ["solve", "check", "grade", "generate", "judge", "show"] {
+    for command in ["solve", "check", "compare", "stats", "grade", "generate", "judge", "show"] {
         let help = pipe(&format!("{command} --help"), "").ok();
         assert!(help.lines().count() <= 65, "{help}");
+        assert!(
+            pipe("--help", "").ok().contains(&format!("  {}\n", help.lines().next().unwrap())),
+            "{help}"
+        );
+        assert!(
+            ["--escape", "--no-quoting", "--sheet", "--order"]
+                .iter()
+                .all(|flag| !help.contains(flag))
+        );
         assert!(help.contains("`tilebatch man` lists every flag") && !help.contains("--cache-dir"));
         assert_eq!(pipe(&format!("help {command}"), "").ok(), help);
         pipe(&format!("{command} --cache-dir tables --help"), "").exits(0);
@@ -131,4 +150,6 @@ fn help_is_short_and_the_manual_has_the_rest() {
         assert!(section.contains(r"\-\-cache\-dir"), "{command}");
     }
     assert!(completions.contains("--no-headers"));
+    let help = pipe("check --help", "").ok();
+    assert!(help.contains("--unsolvable") && help.contains("--strict"));
 }

@@ -8,10 +8,12 @@ mod check;
 mod check_flags;
 mod class;
 mod columns;
+mod compare;
 mod damage;
 mod docs;
 mod engines;
 mod fast_path;
+mod first_commands;
 mod forms;
 mod generate;
 mod grade;
@@ -25,6 +27,8 @@ mod patterns;
 mod public_data;
 mod reading;
 #[cfg(unix)]
+mod remedies;
+#[cfg(unix)]
 mod resume;
 #[cfg(target_os = "linux")]
 mod running;
@@ -32,9 +36,11 @@ mod shard;
 mod show;
 mod solve;
 mod sources;
+mod stats;
 mod styles;
 mod support;
 mod tables;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod whole_json;
 mod workbooks;

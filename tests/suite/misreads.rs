@@ -101,9 +101,10 @@ fn two_lone_boards_that_may_be_a_pair_get_a_note() {
     let names_pairs = |input: String| plain("", input).exits(0).stderr.contains("--pairs");
     assert!(names_pairs("2 1 3 4 5 6 7 0 8\n2 1 3 4 5 6 7 8 0\n".into()));
     assert!(names_pairs(format!("{HARD}\n0 1 2 3 4 5 6 7 8\n")));
-    assert!(!names_pairs(format!("{HARD}\n{ONE}\n")));
-    assert!(!names_pairs(format!("{HARD}\n1 2 3 4 5 6 7 8 0\n")));
-    assert!(!names_pairs(format!("2 1 3 4 5 6 7 0 8\n{ONE}\n")));
+    assert!(names_pairs(format!("{HARD}\n{ONE}\n")));
+    assert!(!names_pairs(format!("2\n{HARD}\n{ONE}\n")));
+    assert!(!names_pairs(format!("id,board\na,{HARD}\nb,{ONE}\n")));
+    assert!(!names_pairs(format!("{HARD}\n{ONE}\n{ONE}\n")));
 }
 
 #[test]

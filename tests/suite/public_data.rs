@@ -52,7 +52,8 @@ fn assert_expected_results(hardest: bool, more_flags: &str) {
 #[ignore = "needs TILEBATCH_DATA"]
 fn the_failing_cases_give_their_expected_results() {
     let folder = Folder::new();
-    for set in ["cases/styles", "cases/verdicts", "cases/reading", "cases/claims"] {
+    for set in ["cases/styles", "cases/verdicts", "cases/reading", "cases/claims", "cases/layouts"]
+    {
         for row in rows(&format!("{set}/expected.csv")) {
             let [case, args, exit, stdout, stderr_has] = &row[..] else { panic!("{row:?}") };
             let run =

@@ -112,7 +112,8 @@ fn results_share_the_screen_with_progress_and_alone_remain() {
     input.write_all(b"1 2 3 4 5 6 7 x 8\n").unwrap();
     run.wait_for("20,001 boards");
     drop(input);
-    assert_eq!(left_on_screen(&run.finish()), [vec!["19"; 20_000], vec!["1"]].concat());
+    let last = "20001 boards, 0 unsolvable; goal: 1 2 3/4 5 6/7 8 0 (--goal last)";
+    assert_eq!(left_on_screen(&run.finish()), [vec!["19"; 20_000], vec!["1", last]].concat());
 }
 
 #[test]
@@ -137,4 +138,16 @@ fn a_dumb_terminal_gets_plain_text() {
         assert!(!has_escapes("dumb", words), "{words}");
     }
     assert!(!has_escapes("dumb", "solve in --time-limit 1"));
+}
+
+#[test]
+fn solve_ends_with_its_boards_and_their_goal() {
+    let folder = Folder::new();
+    folder.write("in", "102345678\n201345678\n021345678\n");
+    let drawn = |words| OnTerminal::start(&folder, "xterm", words).finish();
+    let last = "3 boards, 2 unsolvable; goal: 0 1 2/3 4 5/6 7 8 (--goal first)\r\n";
+    assert!(drawn("solve in --goal first").ends_with(last));
+    assert!(!drawn("solve in -q").contains("goal"));
+    assert_eq!(folder.run("solve in --goal first").stderr, "");
+    assert!(drawn("stats in --by-depth").contains(" ####"));
 }

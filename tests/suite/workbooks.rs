@@ -8,7 +8,8 @@ use zip::write::SimpleFileOptions;
 use crate::support::{BOARD, Folder, oracle_3x3, pipe, random_board, seeded};
 
 /// A sheet's name, with a `.` before it if it is hidden, and its rows with `|` between the cells.
-/// A cell is a number, `TRUE`, an error, a formula without a value, a date after `@`, or text.
+/// A cell is a number, `TRUE`, an error, a formula without a value, a date after `@`, or text. After
+/// `^`, it is text that is merged with the two cells below it.
 type Sheet<'a> = (&'a str, &'a [&'a str]);
 type Build = fn(&[Sheet<'_>]) -> Vec<u8>;
 
@@ -49,14 +50,22 @@ fn xlsx(sheets: &[Sheet<'_>]) -> Vec<u8> {
         list += &format!("<sheet name=\"{name}\" state=\"{state}\" r:id=\"r{id}\"/>");
         links += &link(id, "worksheet", &format!("worksheets/{id}.xml"));
         let mut xml = "<worksheet><dimension ref=\"A1:XFD1048576\"/><sheetData>".to_owned();
+        let mut merged = String::new();
         for (row, number) in rows.iter().zip(1..) {
             xml += &format!("<row r=\"{number}\">");
             for (cell, column) in row.split('|').zip('A'..) {
-                xml += &xlsx_cell(&format!("{column}{number}"), cell);
+                if cell.starts_with('^') {
+                    merged +=
+                        &format!("<mergeCell ref=\"{column}{number}:{column}{}\"/>", number + 2);
+                }
+                xml += &xlsx_cell(&format!("{column}{number}"), cell.trim_start_matches('^'));
             }
             xml += "</row>";
         }
-        parts.push((format!("xl/worksheets/{id}.xml"), xml + "</sheetData></worksheet>"));
+        parts.push((
+            format!("xl/worksheets/{id}.xml"),
+            format!("{xml}</sheetData><mergeCells>{merged}</mergeCells></worksheet>"),
+        ));
     }
     let main = link(0, "officeDocument", "xl/workbook.xml");
     let styles = "<cellXfs><xf numFmtId=\"0\"/><xf numFmtId=\"14\"/></cellXfs>";
@@ -77,6 +86,7 @@ fn ods_cell(cell: &str) -> String {
     let (attributes, shown) = match cell.as_bytes() {
         [] => return "<table:table-cell/>".to_owned(),
         [b'=', ..] => return format!("<table:table-cell table:formula=\"of:{cell}\"/>"),
+        [b'^', ..] => ("table:number-rows-spanned=\"3\"".to_owned(), &cell[1..]),
         b"TRUE" => (typed("boolean", "boolean-value=\"true\""), "WAHR"),
         [b'@', ..] => (typed("date", &format!("date-value=\"{}\"", &cell[1..])), "1.3.24"),
         [b'#', ..] => (typed("string", "string-value=\"\" calcext:value-type=\"error\""), cell),
@@ -287,4 +297,18 @@ fn a_damaged_workbook_never_gives_another_answer() {
         }
     }
     pipe("solve", zip(&[("boards.txt", BOARD)])).fails("unzip it");
+}
+
+#[test]
+fn a_merged_cell_holds_its_value_in_all_its_rows() {
+    let rows = [
+        "board|goal",
+        "1 0 2 3 4 5 6 7 8|^first",
+        "1 2 0 3 4 5 6 7 8|",
+        "3 1 2 0 4 5 6 7 8|",
+        "1 2 3 4 5 6 0 7 8|^last",
+    ];
+    for build in KINDS {
+        assert_eq!(pipe("solve --to plain", build(&[("Boards", &rows)])).words(), "1 2 1 2");
+    }
 }

@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::compare_flags::{CompareFlags, ReportFlags, say_reading_notes};
 use super::exit::Finish;
-use super::flags::{RunFlags, format_by_extension};
+use super::flags::{RunFlags, TableFlags};
 use super::summary::describe_verdicts;
 use super::terminal;
 use crate::app::commands::check;
 use crate::app::diagnostic::Message;
 use crate::app::io::is_standard_stream;
-use crate::app::write::{OutputKind, TableStyle};
 use crate::verdict::{Score, Verdict};
 
 const EXAMPLES: &str = "\
@@ -22,14 +21,6 @@ Examples:
   tilebatch check key.csv --goal first --answer-column depth
   tilebatch check replies.jsonl --summary --with gap --keep model
   tilebatch generate -c 1000 | tilebatch check --run ./a.out --fail-fast";
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Csv,
-    Tsv,
-    Jsonl,
-    Json,
-}
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -40,12 +31,8 @@ pub struct Flags {
     /// Counts or paths, or a folder with a file for each board [default: a column of BOARDS]
     #[arg(conflicts_with = "run")]
     answers: Option<PathBuf>,
-    /// Write the report here, whole or not at all
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// The report's format [default: by the extension of -o, else csv]
-    #[arg(long, value_enum, value_name = "FORMAT")]
-    to: Option<Format>,
+    #[command(flatten)]
+    table: TableFlags,
     /// Report the right answers too
     #[arg(long)]
     all: bool,
@@ -65,23 +52,11 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
         "the boards and the answers cannot both be standard input"
     );
     let compare = flags.report.options(&flags.compare)?;
-    let kind = match flags.to {
-        None => format_by_extension(flags.output.as_deref())?,
-        Some(Format::Csv) => OutputKind::Csv,
-        Some(Format::Tsv) => OutputKind::Tsv,
-        Some(Format::Jsonl) => OutputKind::Jsonl,
-        Some(Format::Json) => OutputKind::Json,
-    };
-    let style = match terminal::width_of_stdout() {
-        Some(window) if flags.output.is_none() && flags.to.is_none() => {
-            TableStyle::Aligned { window }
-        }
-        _ => TableStyle::Data { kind, verbatim: compare.read.verbatim },
-    };
+    let style = flags.table.style(compare.read.verbatim)?;
     let settings = check::Settings {
         boards: flags.boards,
         answers: flags.answers,
-        output: flags.output,
+        output: flags.table.output,
         style,
         compare,
         all: flags.all,

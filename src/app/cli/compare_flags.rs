@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
 use super::flags::{BoardFlags, InputFlags, SearchFlags};
 use super::terminal;
-use super::values::seconds;
+use super::values::{pattern, seconds};
 use crate::app::grading::answers::{AnswerOptions, KeyColumns};
 use crate::app::grading::asking::CompareOptions;
 use crate::app::grading::program::Program;
@@ -17,8 +17,7 @@ use crate::app::read::ReadOptions;
 use crate::puzzle::board::Notation;
 use crate::syntax::grammar::AnswerSyntax;
 use crate::syntax::text::counted;
-use crate::verdict::Rules;
-use crate::verdict::Score;
+use crate::verdict::{Rules, Score};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 enum ReadNotation {
@@ -43,16 +42,55 @@ enum ReportColumn {
     Line,
 }
 
-/// The flags that `check`, `grade` and `judge` all have.
+/// The flags of every command that reads answers.
 #[derive(Args)]
-#[command(next_help_heading = "Answers", about = None, long_about = None)]
-pub struct CompareFlags {
+#[command(next_help_heading = "Answers")]
+pub struct AnswerFlags {
     /// The column with the answers, by name or number from 1
     #[arg(long, value_name = "COLUMN")]
     answer_column: Option<String>,
-    /// Pair by this column of both files, or by column A of the boards and B of the answers
+    /// Pair by this column of both files, or by column A of the first and B of the second
     #[arg(long, value_name = "COLUMN|A=B", value_parser = key_columns)]
     key: Option<KeyColumns>,
+    /// One more way of saying "unsolvable"
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    unsolvable: Option<String>,
+}
+
+impl AnswerFlags {
+    /// `read` says how the boards' own file is read.
+    pub fn options(&self, notation: Notation, read: &ReadOptions) -> AnswerOptions {
+        let ReadOptions { goal, size, blank, encoding, verbatim, order, .. } = read.clone();
+        AnswerOptions {
+            syntax: AnswerSyntax {
+                notation,
+                unsolvable: self.unsolvable.clone(),
+                blank: blank.clone(),
+                order: order.unwrap_or_default(),
+                ..AnswerSyntax::default()
+            },
+            column: self.answer_column.clone(),
+            key: self.key.clone(),
+            read: ReadOptions {
+                goal,
+                size,
+                blank,
+                encoding,
+                verbatim,
+                order,
+                ..ReadOptions::default()
+            },
+            ..AnswerOptions::default()
+        }
+    }
+}
+
+/// The flags that `check`, `grade` and `judge` all have.
+#[derive(Args)]
+#[command(next_help_heading = "Answers")]
+pub struct CompareFlags {
+    #[command(flatten)]
+    answers: AnswerFlags,
     /// How paths are read
     #[arg(long, value_enum, default_value_t)]
     notation: ReadNotation,
@@ -62,9 +100,6 @@ pub struct CompareFlags {
     /// A count alone does not answer a solvable board
     #[arg(long)]
     require_path: bool,
-    /// One more way of saying "unsolvable"
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    unsolvable: Option<String>,
     #[command(flatten)]
     boards: BoardFlags,
     #[command(flatten)]
@@ -73,25 +108,39 @@ pub struct CompareFlags {
     pub search: SearchFlags,
 }
 
-/// The flags that `check` and `grade` have beyond those.
+/// The flags that declare how answers are written.
 #[derive(Args)]
-#[command(next_help_heading = "Answers", about = None, long_about = None)]
-pub struct ReportFlags {
+#[command(next_help_heading = "Answers")]
+pub struct FormatFlags {
     /// Each match, or its first group, is one answer; groups named id, count, path and unsolvable mean those things
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
     extract: Option<Regex>,
     /// Only bare counts and paths are answers, and no line is skipped
     #[arg(long)]
     strict: bool,
-
     /// With --strict, also take a run of boards, with its size lines and a count
     #[arg(long, requires = "strict")]
     allow_runs: bool,
-
     /// Drop the lines of answers that match, before anything is read; may be repeated
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
     ignore: Vec<Regex>,
+}
 
+impl FormatFlags {
+    pub fn apply_to(&self, options: &mut AnswerOptions) {
+        options.extract = self.extract.clone();
+        options.ignore = self.ignore.clone();
+        options.syntax.strict = self.strict;
+        options.syntax.allow_runs = self.allow_runs;
+    }
+}
+
+/// The flags that `check` and `grade` have beyond those of `judge`.
+#[derive(Args)]
+#[command(next_help_heading = "Answers")]
+pub struct ReportFlags {
+    #[command(flatten)]
+    format: FormatFlags,
     /// Judge nothing, and show how each wording in the answers is read
     #[arg(long)]
     pub explain: bool,
@@ -123,26 +172,7 @@ impl CompareFlags {
             ReadNotation::Number => Notation::Number,
         };
         let read = self.input.options(&self.boards)?;
-        let unsolvable = self.unsolvable.clone();
-        let answers = AnswerOptions {
-            syntax: AnswerSyntax {
-                notation,
-                unsolvable,
-                blank: read.blank.clone(),
-                order: read.order.unwrap_or_default(),
-                ..AnswerSyntax::default()
-            },
-            column: self.answer_column.clone(),
-            key: self.key.clone(),
-            // The flags for the layout are about the boards' own file.
-            read: ReadOptions {
-                encoding: read.encoding,
-                verbatim: read.verbatim,
-                order: read.order,
-                ..self.boards.options()?
-            },
-            ..AnswerOptions::default()
-        };
+        let answers = self.answers.options(notation, &read);
         let rules =
             Rules { notation, accept_longer: self.accept_longer, require_path: self.require_path };
         let any_notation = self.notation == ReadNotation::Any;
@@ -153,13 +183,11 @@ impl CompareFlags {
 impl ReportFlags {
     pub fn options(&self, compare: &CompareFlags) -> anyhow::Result<CompareOptions> {
         let mut options = compare.options()?;
-        options.answers.extract = self.extract.clone();
-        options.answers.syntax.strict = self.strict;
-        options.keep = self.keep.clone();
-        options.answers.syntax.allow_runs = self.allow_runs;
+        self.format.apply_to(&mut options.answers);
         options.answers.syntax.keeps_wordings = self.explain;
         options.answers.wordings = self.explain.then(Arc::default);
-        options.answers.ignore = self.ignore.clone();
+        options.defers_searches = self.explain;
+        options.keep = self.keep.clone();
         for column in &self.with {
             let source = match column {
                 ReportColumn::Gap => ColumnSource::Gap,
@@ -202,9 +230,4 @@ fn key_columns(text: &str) -> Result<KeyColumns, &'static str> {
         None => (text, text),
     };
     Ok(KeyColumns { of_boards: of_boards.to_owned(), of_answers: of_answers.to_owned() })
-}
-
-/// Compiles an expression in which `^` and `$` match at every line, whatever its line end.
-fn pattern(text: &str) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(text).multi_line(true).crlf(true).build()
 }

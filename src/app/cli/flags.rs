@@ -3,24 +3,25 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::bail;
-use clap::Args;
 use clap::builder::OsStringValueParser;
+use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
+use regex::bytes::Regex;
 
-use super::terminal::Terminal;
-use super::values::{bytes, delimiter, encoding, seconds};
+use super::terminal::{self, Terminal};
+use super::values::{bytes, delimiter, encoding, pattern, seconds};
 use crate::api::default_cache_dir;
 use crate::app::diagnostic::{Diagnostic, Message, display_name};
 use crate::app::io::is_standard_stream;
 use crate::app::pipeline::{Context, Tuning};
 use crate::app::read::records::Quotes;
 use crate::app::read::{GoalOption, HeaderChoice, InputKind, ReadOptions};
-use crate::app::write::OutputKind;
+use crate::app::write::{OutputKind, TableStyle};
 use crate::puzzle::board::{CellOrder, Notation, Shape};
 use crate::puzzle::engine::{EffortLevel, Engine, Solver, SolverOptions, threads};
 use crate::puzzle::store::Store;
@@ -258,6 +259,54 @@ impl InputFlags {
             verbatim: self.verbatim,
             ..boards.options()?
         })
+    }
+}
+
+/// The flags that `solve` and `stats` have for finding the boards.
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct FindingFlags {
+    /// Each match, or its first group, is one board, and all else is skipped
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, value_parser = pattern)]
+    #[arg(conflicts_with_all = ["select", "goal_column", "from", "delimiter", "headers", "escape", "no_quoting"])]
+    pub extract: Option<Regex>,
+    /// Solve nothing, and show how the input is read
+    #[arg(long)]
+    pub explain: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TableFormat {
+    Csv,
+    Tsv,
+    Jsonl,
+    Json,
+}
+
+/// The flags for where a report's table goes.
+#[derive(Args)]
+pub struct TableFlags {
+    /// Write the report here, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The report's format [default: by the extension of -o, else csv]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: Option<TableFormat>,
+}
+
+impl TableFlags {
+    pub fn style(&self, verbatim: bool) -> anyhow::Result<TableStyle> {
+        let kind = match (self.to, terminal::width_of_stdout()) {
+            (None, Some(window)) if self.output.is_none() => {
+                return Ok(TableStyle::Aligned { window });
+            }
+            (None, _) => format_by_extension(self.output.as_deref())?,
+            (Some(TableFormat::Csv), _) => OutputKind::Csv,
+            (Some(TableFormat::Tsv), _) => OutputKind::Tsv,
+            (Some(TableFormat::Jsonl), _) => OutputKind::Jsonl,
+            (Some(TableFormat::Json), _) => OutputKind::Json,
+        };
+        Ok(TableStyle::Data { kind, verbatim })
     }
 }
 

@@ -16,8 +16,19 @@ const POINTER_TO_MANUAL: &str =
 /// The flags for the engine and its tables, which are chosen well without them.
 const TUNING: &[&str] = &["engine", "tier", "memory", "cache-dir"];
 /// The flags that overrule the detection of a file's layout. An error names the one that it needs.
-const LAYOUT: &[&str] =
-    &["from", "delimiter", "headers", "no-headers", "encoding", "verbatim", "blank"];
+const LAYOUT: &[&str] = &[
+    "from",
+    "delimiter",
+    "escape",
+    "no-quoting",
+    "headers",
+    "no-headers",
+    "encoding",
+    "sheet",
+    "order",
+    "verbatim",
+    "blank",
+];
 /// The flags for boards in a table or with goals of their own, which a test set seldom has.
 const BOARD_COLUMNS: &[&str] = &["select", "goal-column", "pairs"];
 /// The flags for answers in a table.
@@ -26,14 +37,15 @@ const ANSWER_COLUMNS: &[&str] = &["answer-column", "key"];
 /// The long names of the flags that a command's help leaves out. A new flag shows by default.
 fn hidden_flags(command: &str) -> Vec<&'static str> {
     let groups: &[&[&str]] = match command {
-        "solve" => &[TUNING, LAYOUT, &["pairs", "unsolvable"]],
-        "check" => &[TUNING, LAYOUT, &["pairs", "unsolvable", "strict", "allow-runs"]],
+        "solve" | "stats" => &[TUNING, LAYOUT, &["pairs"]],
+        "check" => &[TUNING, LAYOUT, &["pairs", "allow-runs"]],
+        "compare" => &[TUNING, LAYOUT, BOARD_COLUMNS, &["allow-runs"]],
         "grade" => &[
             TUNING,
             LAYOUT,
             BOARD_COLUMNS,
             ANSWER_COLUMNS,
-            &["unsolvable", "strict", "allow-runs", "keep", "with", "keep-going"],
+            &["allow-runs", "keep", "with", "keep-going"],
         ],
         "generate" => &[TUNING, &["verbatim"]],
         "judge" => &[

@@ -2,6 +2,7 @@
 
 mod check;
 mod choices;
+mod compare;
 mod compare_flags;
 mod exit;
 mod flags;
@@ -12,6 +13,7 @@ mod judge;
 mod protocol;
 mod show;
 mod solve;
+mod stats;
 mod summary;
 mod tables;
 mod terminal;
@@ -20,16 +22,25 @@ mod values;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, ColorChoice, Command, FromArgMatches};
 
+use crate::app::commands::CommandError;
+use crate::app::commands::inputs::begin_with_input;
+use crate::app::diagnostic::Diagnostic;
+use crate::app::read::ReadOptions;
 pub use exit::ExitingAllocator;
 use flags::RunFlags;
 use protocol::{Protocol, respelled};
 pub use values::parse_bytes;
 
 const AFTER_HELP: &str = "\
-Example:
-  echo '2 3 4 1 5 x 7 6 8' | tilebatch solve
+Without a command, a file, a folder, a board or piped input is solved.
+
+Examples:
+  tilebatch '2 3 4 1 5 x 7 6 8'
+  tilebatch boards.txt -o answers.csv
+  tilebatch compare expected.txt answers.csv
 
 Exit status: 0 all well; 1 an answer differs or a row has no answer; 2 usage, input or I/O error.";
 
@@ -44,9 +55,14 @@ fn command(help: Help) -> Command {
     // Deferred, because defining every command's flags takes longer than solving a board.
     fn subcommand<F: Args>(help: Help, name: &'static str, about: &'static str) -> Command {
         Command::new(name).about(about).defer(match help {
-            Help::Short => |command| help::shortened(F::augment_args(command)),
-            Help::Whole => F::augment_args,
+            Help::Short => |command| help::shortened(with_flags::<F>(command)),
+            Help::Whole => with_flags::<F>,
         })
+    }
+    // The comment on a group of flags would otherwise take the place of the command's description.
+    fn with_flags<F: Args>(command: Command) -> Command {
+        let about = command.get_about().cloned().unwrap_or_default();
+        F::augment_args(command).about(about).long_about(None)
     }
     // Left to itself, clap colours a dumb terminal too where the variable `CI` is set.
     let colour = if terminal::wants_colour() { ColorChoice::Auto } else { ColorChoice::Never };
@@ -63,10 +79,16 @@ fn command(help: Help) -> Command {
                 "solve",
                 "Write the least number of moves for each board",
             ),
-            subcommand::<check::Flags>(
+            subcommand::<check::Flags>(help, "check", "Judge counts or paths against their boards"),
+            subcommand::<compare::Flags>(
                 help,
-                "check",
-                "Compare counts or paths with the optimal ones",
+                "compare",
+                "Compare a file of answers with the expected ones",
+            ),
+            subcommand::<stats::Flags>(
+                help,
+                "stats",
+                "Count a dataset's boards, repeats and moves",
             ),
             subcommand::<grade::Flags>(
                 help,
@@ -97,10 +119,17 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
     crate::app::io::cleanup::include_hidden_files();
     let protocol = Protocol::named_in(&arguments);
     exit::prepare_for_exhaustion(protocol);
-    let error = match command(Help::Short).try_get_matches_from(respelled(arguments)) {
-        Ok(matches) => return run(&matches).unwrap_or_else(exit::report),
+    let arguments: Vec<OsString> = respelled(arguments).into_iter().collect();
+    let error = match command(Help::Short).try_get_matches_from(&arguments) {
+        Ok(matches) => return run(&matches, false).unwrap_or_else(exit::report),
         Err(error) => error,
     };
+    if let Some(matches) = as_solve(&arguments, &error) {
+        match run(&matches, true) {
+            Err(cause) if is_lack_of_input(&cause) => {}
+            ended => return ended.unwrap_or_else(exit::report),
+        }
+    }
     // A judge would take the usual exit code for a verdict on the submission.
     let protocol = match protocol {
         Some(protocol) if error.use_stderr() => protocol,
@@ -109,13 +138,53 @@ pub fn main(arguments: Vec<OsString>) -> ExitCode {
     judge::finish(&protocol.failure(error.to_string().trim_end()))
 }
 
-fn run(matches: &ArgMatches) -> anyhow::Result<ExitCode> {
+/// Returns the arguments as `solve` takes them, if `error` is that they have no command, and they
+/// have an input in its place.
+fn as_solve(arguments: &[OsString], error: &clap::Error) -> Option<ArgMatches> {
+    use ErrorKind::*;
+    let lacks_command = matches!(
+        error.kind(),
+        InvalidSubcommand
+            | UnknownArgument
+            | MissingSubcommand
+            | DisplayHelpOnMissingArgumentOrSubcommand
+    );
+    let root = command(Help::Short);
+    let is_command = |word: &OsString| word == "help" || root.find_subcommand(word).is_some();
+    let (program, rest) = arguments.split_first()?;
+    let first_word =
+        rest.iter().find(|word| *word == "-" || !word.as_encoded_bytes().starts_with(b"-"));
+    if !lacks_command || first_word.is_some_and(is_command) {
+        return None;
+    }
+    match root.try_get_matches_from([&[program.clone(), "solve".into()], rest].concat()) {
+        Ok(matches) => {
+            let own = matches.subcommand_matches("solve")?;
+            solve::has_input(&solve::Flags::from_arg_matches(own).ok()?, own).then_some(matches)
+        }
+        Err(error) if begin_with_input(&[rest.first()?.into()], &ReadOptions::default()) => {
+            error.exit()
+        }
+        Err(_) => None,
+    }
+}
+
+fn is_lack_of_input(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<Diagnostic>()
+        .is_some_and(|error| matches!(error.what.get(), Some(CommandError::NoBoards)))
+}
+
+/// `is_implied` if the user has left out the command's name.
+fn run(matches: &ArgMatches, is_implied: bool) -> anyhow::Result<ExitCode> {
     fn flags<F: FromArgMatches>(matches: &ArgMatches) -> anyhow::Result<F> {
         Ok(F::from_arg_matches(matches)?)
     }
     let run: RunFlags = flags(matches)?;
     let finish = match matches.subcommand().expect("a command is required") {
-        ("solve", matches) => solve::run(flags(matches)?, matches, &run),
+        ("solve", matches) => solve::run(flags(matches)?, matches, &run, is_implied),
+        ("compare", matches) => compare::run(flags(matches)?, &run),
+        ("stats", matches) => stats::run(flags(matches)?, &run),
         ("check", matches) => check::run(flags(matches)?, &run),
         ("grade", matches) => grade::run(flags(matches)?, &run),
         ("generate", matches) => generate::run(flags(matches)?, &run),

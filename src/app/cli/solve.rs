@@ -1,6 +1,7 @@
 //! `tilebatch solve`: its flags, and the counts that it ends with.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -10,13 +11,12 @@ use clap::{ArgMatches, Args};
 
 use super::exit::Finish;
 use super::flags::{
-    ApproximateFlags, BoardFlags, InputFlags, NotationFlag, RunFlags, SearchFlags,
+    ApproximateFlags, BoardFlags, FindingFlags, InputFlags, NotationFlag, RunFlags, SearchFlags,
     format_by_extension, goes_to_terminal,
 };
 use super::{summary, terminal};
-use crate::app::commands::solve;
-use crate::app::commands::solve::Shard;
-use crate::app::io::input_files;
+use crate::app::commands::inputs::{Inputs, Shard, begin_with_input};
+use crate::app::commands::{explain, solve};
 use crate::app::read::ReadOptions;
 use crate::app::write::{Extra, OutputKind, ResultOptions};
 use crate::syntax::text::counted;
@@ -58,12 +58,14 @@ pub struct Flags {
     #[arg(long, requires = "output")]
     resume: bool,
     /// Answer each board as soon as it is whole, for a program that keeps one solve running
-    #[arg(long, conflicts_with_all = ["shard", "resume"])]
+    #[arg(long, conflicts_with_all = ["shard", "resume", "extract"])]
     line_buffered: bool,
     #[command(flatten)]
     boards: BoardFlags,
     #[command(flatten)]
     paths: NotationFlag,
+    #[command(flatten)]
+    finding: FindingFlags,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -121,22 +123,13 @@ fn resume_settings(
     settings
 }
 
-/// The inputs with each folder's files in its place, and the indices of those that are boards.
-fn inputs(flags: &Flags, read: &ReadOptions) -> anyhow::Result<(Vec<PathBuf>, BTreeSet<usize>)> {
-    if let Some(board) = solve::unquoted_board(&flags.inputs, read) {
-        return Ok((vec![board.into()], BTreeSet::from([0])));
+/// True if the flags name an input, or name none while something is piped in.
+pub fn has_input(flags: &Flags, matches: &ArgMatches) -> bool {
+    if matches.value_source("inputs") == Some(ValueSource::DefaultValue) {
+        return !std::io::stdin().is_terminal();
     }
-    let mut inputs = Vec::new();
-    let mut boards = BTreeSet::new();
-    for argument in &flags.inputs {
-        if solve::is_board(argument, read)? {
-            boards.insert(inputs.len());
-            inputs.push(argument.clone());
-        } else {
-            inputs.extend(input_files(argument, flags.output.as_deref())?);
-        }
-    }
-    Ok((inputs, boards))
+    // A fault in the flags for boards is reported once the command runs.
+    begin_with_input(&flags.inputs, &flags.boards.options().unwrap_or_default())
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
@@ -149,7 +142,13 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
     Err("a shard is K/N, with K from 1 to N")
 }
 
-pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result<Finish> {
+/// `is_implied` if the user has left out the command's name.
+pub fn run(
+    flags: Flags,
+    matches: &ArgMatches,
+    run: &RunFlags,
+    is_implied: bool,
+) -> anyhow::Result<Finish> {
     let kind = match flags.to {
         Some(kind) => kind,
         None => format_by_extension(flags.output.as_deref())?,
@@ -167,11 +166,17 @@ pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result
     if !kind.has_columns() && !flags.with.is_empty() && !run.quiet {
         terminal::say("tilebatch: --with adds no columns to --to plain or --to paths");
     }
-    let read =
-        ReadOptions { line_buffered: flags.line_buffered, ..flags.input.options(&flags.boards)? };
-    let (inputs, board_arguments) = inputs(&flags, &read)?;
-    let resume =
-        if flags.resume { Some(resume_settings(&flags, kind, &inputs, matches)) } else { None };
+    let read = ReadOptions {
+        line_buffered: flags.line_buffered,
+        extract: flags.finding.extract.clone(),
+        ..flags.input.options(&flags.boards)?
+    };
+    let inputs = Inputs::of(&flags.inputs, flags.output.as_deref(), &read)?;
+    if flags.finding.explain {
+        explain::run(&inputs, &read)?;
+        return Ok(Finish::AllWell);
+    }
+    let resume = flags.resume.then(|| resume_settings(&flags, kind, &inputs.paths, matches));
     let settings = solve::Settings {
         read,
         results: ResultOptions {
@@ -185,7 +190,8 @@ pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result
             is_for_terminal: goes_to_terminal(flags.output.as_deref()),
         },
         inputs,
-        board_arguments,
+        needs_boards: is_implied
+            && matches.value_source("inputs") == Some(ValueSource::DefaultValue),
         output: flags.output,
         counts_depths: flags.summary || flags.resume,
         shard: flags.shard,
@@ -193,19 +199,19 @@ pub fn run(flags: Flags, matches: &ArgMatches, run: &RunFlags) -> anyhow::Result
     };
     let started = Instant::now();
     let search = flags.approximate.applied_to(flags.search);
-    let tally = run.with_context(&search, |context| solve::run(&settings, context))?;
+    let solve::Summary { tally, goals } =
+        run.with_context(&search, |context| solve::run(&settings, context))?;
     if flags.summary {
         terminal::say(summary::describe(&tally, started.elapsed()));
     }
-    for (count, problem) in
-        [(tally.invalid, "could not be read"), (tally.limit, "reached --time-limit")]
-    {
-        if count > 0 && !run.quiet {
-            terminal::say(format_args!(
-                "tilebatch: {count} of {} {problem}",
-                counted(tally.rows(), "board")
-            ));
-        }
+    let finish = summary::finish_of(&tally, run.quiet);
+    if !run.quiet && std::io::stderr().is_terminal() && !goals.is_empty() {
+        let boards = counted(tally.rows() - tally.invalid, "board");
+        terminal::say(format_args!(
+            "{boards}, {} unsolvable; goal: {}",
+            tally.unsolvable,
+            goals.join(", or ")
+        ));
     }
-    Ok(Finish::well_if(tally.invalid + tally.limit == 0))
+    Ok(finish)
 }

@@ -1,9 +1,12 @@
-//! The text of `--summary`.
+//! The text of `--summary`, and the counts that a run ends with.
 
 use std::time::Duration;
 
+use super::exit::Finish;
+use super::terminal;
 use crate::app::grading::judging::Statistics;
 use crate::app::pipeline::Tally;
+use crate::syntax::text::counted;
 use crate::verdict::{Score, Verdict};
 
 const BAR_WIDTH: u64 = 40;
@@ -74,4 +77,16 @@ pub fn describe(tally: &Tally, elapsed: Duration) -> String {
         tally.rows() as f64 / seconds.max(1e-9)
     ));
     lines.join("\n")
+}
+
+/// Says how many boards have no answer, and returns how that makes the run end.
+pub fn finish_of(tally: &Tally, quiet: bool) -> Finish {
+    let problems = [(tally.invalid, "could not be read"), (tally.limit, "reached --time-limit")];
+    for (count, problem) in problems.into_iter().filter(|&(count, _)| count > 0 && !quiet) {
+        terminal::say(format_args!(
+            "tilebatch: {count} of {} {problem}",
+            counted(tally.rows(), "board")
+        ));
+    }
+    Finish::well_if(tally.invalid + tally.limit == 0)
 }

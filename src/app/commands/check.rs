@@ -3,9 +3,10 @@
 //! The report is written as its rows come, so memory stays flat however many boards there are.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::error::CommandError;
+use super::error::{CommandError, check_is_not_replaced};
+use super::mixups;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{
     AnswerColumns, AnswerFile, AnswerFileError, AnswerOptions, BoardsSummary,
@@ -19,7 +20,7 @@ use crate::app::grading::judging::{
     Answers, Comparison, Explanation, Finding, Findings, HintSearches, QuestionList, Statistics,
 };
 use crate::app::grading::report::FindingsTable;
-use crate::app::io::{LinkScope, Output, Source, Tree};
+use crate::app::io::{LinkScope, Output, ReportOutput, Source, Tree};
 use crate::app::pipeline::Context;
 use crate::app::read::detect::select_columns;
 use crate::app::write::TableStyle;
@@ -57,10 +58,16 @@ const SAMPLED_ROWS: usize = 64;
 pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagnostic> {
     let options = &settings.compare;
     let output = Output::create(settings.output.as_deref())?;
-    let mut files = BoardFiles::open(&settings.boards, settings.output.as_deref(), options)?;
+    let files = BoardFiles::open(&settings.boards, settings.output.as_deref(), options);
+    let (first_file, second_file) = (&*settings.boards, settings.answers.as_deref());
+    let first = files.as_ref().ok().map(|files| &files.first.input);
+    if let Some(error) = mixups::answers_for_boards(first_file, first, second_file, options) {
+        return Err(error);
+    }
+    let mut files = files?;
     for input in files.paths.iter().chain(&settings.answers) {
         output.check_apart_from(input)?;
-        check_is_not_replaced(input, settings)?;
+        check_is_not_replaced(input, settings.output.as_deref())?;
     }
     let report = Report::new(settings, output);
     let answer_options = files.first.answer_options.clone();
@@ -73,7 +80,8 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
         None => None,
     };
     let answers = match source {
-        Some(source) => open_answers(source, &files.summary(options), &answer_options)?,
+        Some(source) => open_answers(source, &files.summary(options), &answer_options)
+            .map_err(|error| mixups::swapped(first_file, second_file, options).unwrap_or(error))?,
         None if options.program.is_some() => Answers::OneEach(VecDeque::new()),
         None => Answers::Beside,
     };
@@ -86,7 +94,11 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
         };
         asking::stream(context, boards, options, answers_at, settings.all, &mut check)
     });
-    check.finish(read, notes, files.first.has_goals())
+    let mut summary = check.finish(read, notes, files.first.has_goals())?;
+    if 2 * summary.score.right() < summary.score.total() {
+        summary.notes.extend(mixups::swapped(first_file, second_file, options));
+    }
+    Ok(summary)
 }
 
 /// Checks a folder or a zip of answers, as `grade` would one student's.
@@ -115,16 +127,6 @@ fn run_on_folder(
     let mut check = Check::new(answers, &boards.files.first, report, context)?;
     let read = check.comparison.take(&mut boards.questions.questions());
     Ok(Summary { file_notes, ..check.finish(read, Vec::new(), boards.files.first.has_goals())? })
-}
-
-fn check_is_not_replaced(input: &Path, settings: &Settings) -> Result<(), Diagnostic> {
-    let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
-    match settings.output.as_deref().and_then(real) {
-        Some(output) if real(input).as_ref() == Some(&output) => {
-            Err(Diagnostic::at_path(input, CommandError::WouldReplaceInput))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn open_answers<'a>(
@@ -288,8 +290,7 @@ const FLUSH_AT: usize = 1 << 20;
 /// The report, written out as its rows come.
 struct Report<'a> {
     rows: FindingsTable,
-    /// The destination, until its reader closes the pipe.
-    output: Option<Output>,
+    output: ReportOutput,
     settings: &'a Settings,
     statistics: Statistics,
 }
@@ -297,12 +298,17 @@ struct Report<'a> {
 impl<'a> Report<'a> {
     fn new(settings: &'a Settings, output: Output) -> Report<'a> {
         let rows = FindingsTable::new(settings.style, &[]);
-        Report { rows, output: Some(output), settings, statistics: Statistics::default() }
+        Report {
+            rows,
+            output: ReportOutput::new(output),
+            settings,
+            statistics: Statistics::default(),
+        }
     }
 
     fn flush(&mut self) -> Result<(), Diagnostic> {
         if self.wants_verdicts() {
-            write_unless_closed(&mut self.output, &self.rows.table.bytes)?;
+            self.output.write(&self.rows.table.bytes)?;
         }
         self.rows.table.bytes.clear();
         Ok(())
@@ -315,20 +321,9 @@ impl<'a> Report<'a> {
             Some(wordings) => wordings.report(self.settings.style),
             None => rows.table.finish(),
         };
-        write_unless_closed(&mut self.output, &end)?;
-        let Some(output) = self.output.take() else { return Ok(true) };
-        output.finish()?;
-        Ok(false)
+        self.output.write(&end)?;
+        self.output.finish()
     }
-}
-
-fn write_unless_closed(output: &mut Option<Output>, bytes: &[u8]) -> Result<(), Diagnostic> {
-    match output.as_mut().map(|output| output.write(bytes)) {
-        Some(Err(error)) if error.is_closed_pipe() => *output = None,
-        Some(Err(error)) => return Err(error),
-        Some(Ok(())) | None => {}
-    }
-    Ok(())
 }
 
 impl Findings for Report<'_> {
@@ -336,7 +331,7 @@ impl Findings for Report<'_> {
         if self.settings.compare.wants_statistics {
             self.statistics.add(&finding);
         }
-        if self.output.is_some() && (self.settings.all || !finding.ruling.is_ok()) {
+        if self.output.is_open() && (self.settings.all || !finding.ruling.is_ok()) {
             self.rows.add(&finding);
         }
         if self.settings.fail_fast && !finding.ruling.is_ok() {

@@ -2,7 +2,9 @@
 //! not fit together or do not fit the command. Every other error belongs to the module that finds
 //! it.
 
-use crate::app::diagnostic::Message;
+use std::path::Path;
+
+use crate::app::diagnostic::{Diagnostic, Message};
 use crate::app::grading::answers::AnswerFileError;
 use crate::app::grading::course::RosterCause;
 use crate::app::grading::judging::Explanation;
@@ -30,6 +32,12 @@ pub enum CommandError {
 
     #[error("{0}")]
     NoAnswersBesideBoards(AnswerFileError),
+    #[error("these are answers, and not boards")]
+    AnswersForBoards { first: String, second: Option<String> },
+    #[error("the answers are here, and the boards in {second}")]
+    FilesSwapped { first: String, second: String },
+    #[error("there is no board for this answer")]
+    NoBoardForAnswer,
     #[error("this format is for one submission, and there are {0}")]
     NeedsOneSubmission(usize),
     #[error("there are no submissions in this folder")]
@@ -58,6 +66,17 @@ pub enum CommandError {
     MalformedPath { reason: Box<Reason>, text: String },
     #[error("the table could not be saved")]
     TableNotSaved,
+}
+
+/// Fails if a report would take the place of this input.
+pub fn check_is_not_replaced(input: &Path, output: Option<&Path>) -> Result<(), Diagnostic> {
+    let real = |path: &Path| path.canonicalize().ok().filter(|real| real.is_file());
+    match output.and_then(real) {
+        Some(output) if real(input).as_ref() == Some(&output) => {
+            Err(Diagnostic::at_path(input, CommandError::WouldReplaceInput))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Why saved progress cannot be used.
@@ -91,6 +110,15 @@ impl Message for CommandError {
 
             CommandError::NoAnswersBesideBoards(cause) => {
                 format!("{}, or give a file of answers", cause.message())
+            }
+            CommandError::AnswersForBoards { first, second: Some(second) } => format!(
+                "{self}; to compare two files of answers, run: tilebatch compare {first} {second}"
+            ),
+            CommandError::AnswersForBoards { first, second: None } => format!(
+                "{self}; run: tilebatch check BOARDS {first}, or: tilebatch compare EXPECTED {first}"
+            ),
+            CommandError::FilesSwapped { first, second } => {
+                format!("{self}; the boards come first: tilebatch check {second} {first}")
             }
             CommandError::WrongKey { ruling, explanation, .. } => {
                 let wrong = format!("{self} ({}: {})", ruling.verdict, ruling.message());

@@ -6,6 +6,7 @@ mod buffer;
 pub mod cleanup;
 mod decode;
 mod error;
+mod extract;
 mod output;
 mod source;
 mod spool;
@@ -17,7 +18,7 @@ pub use self::{
     decode::looks_binary,
     error::{BinaryKind, FileCause},
     output::{
-        Output, Overlay, create_folder, is_compressed, replaceable_file, set_overlay,
+        Output, Overlay, ReportOutput, create_folder, is_compressed, replaceable_file, set_overlay,
         write_to_terminal,
     },
     source::{Source, SourceOptions, is_standard_stream, open_raw},

@@ -265,6 +265,34 @@ pub fn write_to_terminal(terminal: &mut impl Write, text: &[u8]) -> io::Result<(
     result
 }
 
+/// The output of a command whose exit status must be known even if its reader stops early.
+pub struct ReportOutput(Option<Output>);
+
+impl ReportOutput {
+    pub fn new(output: Output) -> ReportOutput {
+        ReportOutput(Some(output))
+    }
+
+    /// True until the reader closes the pipe.
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        match self.0.as_mut().map(|output| output.write(bytes)) {
+            Some(Err(error)) if error.is_closed_pipe() => self.0 = None,
+            Some(Err(error)) => return Err(error),
+            Some(Ok(())) | None => {}
+        }
+        Ok(())
+    }
+
+    /// Completes the output, and returns whether it was cut off.
+    pub fn finish(&mut self) -> Result<bool, Diagnostic> {
+        self.0.take().map_or(Ok(true), |output| output.finish().map(|()| false))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::io::Read;

@@ -6,11 +6,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
+use regex::bytes::Regex;
 
 use super::decode::{Compression, Decoded, Stream, detect_utf16};
 use super::error::{BinaryKind, FileCause};
+use super::extract::extract;
 use super::spool::Spool;
-use super::workbook::{self, SheetChoice, SheetRows};
+use super::workbook::{self, SheetChoice, SheetRows, Table};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::syntax::text;
 
@@ -24,6 +26,8 @@ pub struct SourceOptions<'a> {
     pub sheet: SheetChoice<'a>,
     /// True if the writer may wait for an answer after any line.
     pub line_buffered: bool,
+    /// An expression whose matches are all that is read of the text.
+    pub extract: Option<&'a Regex>,
 }
 
 /// The text of a file, a pipe or a sheet, as UTF-8 unless its encoding is unknown.
@@ -79,7 +83,11 @@ impl Source {
             compression: None,
         };
         // Looking at a terminal's first bytes would wait for more than a short first line.
-        if is_terminal { Ok(source) } else { source.unwrapped(options).map_err(failed) }
+        let mut source =
+            if is_terminal { source } else { source.unwrapped(options).map_err(failed)? };
+        let Some(pattern) = options.extract else { return Ok(source) };
+        let table = extract(&mut source, pattern).map_err(failed)?;
+        Ok(Source::from_table(&source.name, table))
     }
 
     pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
@@ -138,7 +146,10 @@ impl Source {
             start = self.read_start()?;
         }
         match BinaryKind::by_signature(&start) {
-            Some(BinaryKind::Zip) => return self.into_sheet(&start, options.sheet),
+            Some(BinaryKind::Zip) => {
+                let table = workbook::read_table((&start[..]).chain(&mut self), options.sheet)?;
+                return Ok(Source::from_table(&self.name, table));
+            }
             Some(kind) => return Err(FileCause::Binary(kind).into()),
             None => {}
         }
@@ -157,17 +168,8 @@ impl Source {
         Ok(self)
     }
 
-    fn into_sheet(mut self, start: &[u8], choice: SheetChoice<'_>) -> io::Result<Source> {
-        let table = workbook::read_table(start.chain(&mut self), choice)?;
-        Ok(Source {
-            name: self.name,
-            len: Some(table.bytes.len() as u64),
-            is_live: false,
-            is_interactive: false,
-            sheet_rows: Some(table.rows),
-            stream: Box::new(io::Cursor::new(table.bytes)),
-            compression: None,
-        })
+    fn from_table(name: &str, table: Table) -> Source {
+        Source { sheet_rows: Some(table.rows), ..Source::from_text(name, table.bytes) }
     }
 
     /// Reads enough to recognise any signature. None has a line feed in it.

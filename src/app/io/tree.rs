@@ -13,6 +13,7 @@ use super::archive::{Archive, MemberKind, open_if_zip};
 use super::error::FileCause;
 use super::source::{Source, SourceOptions};
 use crate::app::diagnostic::Diagnostic;
+use crate::syntax::text;
 
 /// The size of the largest zip within a tree that is read. Such a zip is held in memory.
 const LARGEST_INNER_ZIP: u64 = 64 << 20;
@@ -104,7 +105,9 @@ impl TreeFile {
     /// Opens the file as text. Of a zip's entry, only `most` bytes are unpacked.
     pub fn open(&self, options: SourceOptions<'_>, most: u64) -> Result<Source, Diagnostic> {
         if let Content::OnDisk(path) = &self.content {
-            return Source::open(path, options);
+            let mut source = Source::open(path, options)?;
+            source.name = text::escaped(&self.name);
+            return Ok(source);
         }
         let bytes = self.read(most).map_err(|cause| Diagnostic::in_file(&self.name, cause))?;
         Source::from_stored_bytes(&self.name, bytes, options)
@@ -275,9 +278,11 @@ fn within_tree(path: String) -> (String, bool) {
 /// The extensions that make a file beside `1.in` that case's answer.
 const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "a"];
 
-/// True for a dot file, and for the `__MACOSX` that macOS adds to the zips that it makes.
+/// True for a dot file, and for what macOS, Windows and Office put into a folder unasked.
 fn is_hidden(name: &[u8]) -> bool {
-    name.starts_with(b".") || name == b"__MACOSX"
+    const CLUTTER: [&[u8]; 4] = [b"__MACOSX", b"desktop.ini", b"Thumbs.db", b"$RECYCLE.BIN"];
+    matches!(name, [b'.', ..] | [b'~', b'$', ..])
+        || CLUTTER.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
 /// Compares runs of digits by their value, so that `p2` comes before `p10`.

@@ -40,6 +40,16 @@ pub fn solve_rows<H: RowHandler, S: BatchSink<H::Batch>>(
         let line = note.line.map(|line| sheet_rows.row_of(line));
         context.console.note(&Diagnostic { line, ..Diagnostic::in_file(&name, remark) });
     }
+    // The last row of a short input is at hand, so its note need not wait for any search.
+    let note_order = |rows: Cursor<'_>, layout: &Layout| {
+        if ends_by_columns(rows, layout, options) {
+            context.console.note(&Diagnostic::in_file(&name, Remark::MayBeByColumns));
+        }
+    };
+    let is_short = input.is_short();
+    if is_short {
+        note_order(input.first_rows(), &input.layout);
+    }
     let start = row_ends.start;
     let len = input.buffer.source.len.map(|len| len.min(row_ends.end).saturating_sub(start));
     // A progress bar would be drawn over what is being typed.
@@ -83,8 +93,8 @@ pub fn solve_rows<H: RowHandler, S: BatchSink<H::Batch>>(
         let cause = RowCause::from(mismatch);
         return Err(Diagnostic::at_line(&name, count.line, cause).into());
     }
-    if committer.last_rows.is_some_and(|rows| ends_by_columns(rows.cursor(), layout, options)) {
-        context.console.note(&Diagnostic::in_file(&name, Remark::MayBeByColumns));
+    if let Some(rows) = committer.last_rows.filter(|_| !is_short) {
+        note_order(rows.cursor(), layout);
     }
     Ok(committer.tally)
 }

@@ -150,6 +150,8 @@ pub enum LayoutError {
     AmbiguousHeader,
     #[error("there are boards in {}", ColumnLabel::join(.0, " and in "))]
     SeveralBoardColumns(Vec<ColumnLabel>),
+    #[error("the board could be in {}", ColumnLabel::join(.0, " or in "))]
+    OverlappingBoardColumns([ColumnLabel; 2]),
     #[error("{} could each be the goal", ColumnLabel::join(.0, " and "))]
     SeveralGoalColumns(Vec<ColumnLabel>),
     #[error("no column holds a board")]
@@ -174,7 +176,9 @@ impl Message for LayoutError {
                  goal"
             ),
             LayoutError::SeveralGoalColumns(_) => format!("{self}; pass --goal-column"),
-            LayoutError::NoBoardColumn | LayoutError::NoBoardField => {
+            LayoutError::NoBoardColumn
+            | LayoutError::NoBoardField
+            | LayoutError::OverlappingBoardColumns(_) => {
                 format!("{self}; name it with --select")
             }
             LayoutError::SeveralNestedValues => self.to_string(),

@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use super::detect::{Detection, LayoutNote, Sample, detect};
+use super::detect::{Detection, Guess, LayoutNote, Sample, detect};
 use super::error::{RowError, diagnostic_of};
 use super::layout::Layout;
 use super::options::{InputKind, ReadOptions};
-use super::reader::RowReader;
+use super::reader::{Row, RowReader};
 use super::records::{Cursor, Ending, Fields, MAX_RECORD};
 use super::whole_json::{JsonLines, MAX_WHOLE_JSON, as_json_lines, may_be_whole_json};
 use crate::app::diagnostic::Diagnostic;
@@ -45,6 +45,7 @@ impl ReadOptions {
             encoding: self.encoding,
             sheet: SheetChoice { name: self.sheet.as_deref(), judge: Some(self) },
             line_buffered: self.line_buffered,
+            extract: self.extract.as_ref(),
         }
     }
 }
@@ -57,13 +58,12 @@ impl Input {
 
     /// Detects the layout of an open source, and moves to its first row.
     pub fn detect(mut source: Source, options: &ReadOptions) -> Result<Input, Diagnostic> {
-        // A delimiter is meant for text files, and a sheet has its own.
-        let for_sheet;
-        let mut options = options;
-        if source.sheet_rows.is_some() {
-            for_sheet = ReadOptions { delimiter: None, ..options.clone() };
-            options = &for_sheet;
-        }
+        let options = &match (&options.extract, &source.sheet_rows) {
+            (Some(_), _) => options.for_own_table(),
+            // A delimiter is meant for text files, and a sheet has its own.
+            (None, Some(_)) => ReadOptions { delimiter: None, ..options.clone() },
+            (None, None) => options.clone(),
+        };
         let sheet_rows = source.sheet_rows.take().unwrap_or_default();
         let mut buffer = ReadBuffer::new(source);
         let sampled = if buffer.source.is_interactive {
@@ -78,8 +78,11 @@ impl Input {
         if !has_found_boards(&detection) && looks_binary(buffer.unread()) {
             return Err(Diagnostic::in_file(name, FileCause::Binary(BinaryKind::Unknown)));
         }
-        let Detection { layout, notes, .. } =
+        let Detection { layout, mut notes, .. } =
             detection.map_err(|error| diagnostic_of(error, name, &sheet_rows))?;
+        if options.extract.is_some() && buffer.unread().is_empty() {
+            notes.push(Guess::NothingExtracted.into());
+        }
         buffer.consume(layout.body.offset as usize);
         let first_rows = buffer.unread().to_vec();
         let first_rows_ending = ending_of(&buffer, Ending::Open);
@@ -110,6 +113,14 @@ impl Input {
     /// Returns a cursor over the rows that detection read.
     pub fn first_rows(&self) -> Cursor<'_> {
         Cursor::new(&self.first_rows, self.first_rows_ending)
+    }
+
+    /// Returns the first row that is a board, with its goal.
+    pub fn first_board(&self, options: &ReadOptions) -> Option<Row> {
+        let mut reader = RowReader::new(&self.layout, options);
+        let mut cursor = self.first_rows();
+        while reader.next(&mut cursor)?.is_err() {}
+        Some(reader.row)
     }
 
     /// True if detection read the input to its end.
@@ -172,26 +183,36 @@ fn detect_in_samples(
     options: &ReadOptions,
 ) -> Result<Detected, FileCause> {
     buffer.fill(SMALL_SAMPLE)?;
-    let mut options = options.clone();
     if matches!(options.kind, InputKind::Auto | InputKind::Json)
-        && read_whole_json(buffer, &options)?
+        && read_whole_json(buffer, options)?
     {
-        match as_json_lines(buffer.unread(), &options) {
-            Ok(Some(JsonLines { text, options: for_lines })) => {
-                *buffer = ReadBuffer::new(Source::from_text(&buffer.source.name, text));
-                buffer.fill(SMALL_SAMPLE)?;
-                options = for_lines;
-            }
-            Ok(None) => {}
+        let mut notes = Vec::new();
+        let lines = match as_json_lines(buffer.unread(), options, &mut notes) {
+            Ok(lines) => lines,
             Err(cause) => return Ok(Err(RowError::fatal(1, cause))),
-        }
+        };
+        let is_rewritten = lines.is_some();
+        let options = lines.map_or(options.clone(), |JsonLines { text, options }| {
+            *buffer = ReadBuffer::new(Source::from_text(&buffer.source.name, text));
+            options
+        });
+        return Ok(detect_in_text(buffer, &options)?.map(|mut detection| {
+            detection.layout.is_whole_json = is_rewritten;
+            detection.notes.extend(notes);
+            detection
+        }));
     }
-    let detected = detect_in_unread(buffer, Ending::Open, &options);
+    detect_in_text(buffer, options)
+}
+
+fn detect_in_text(buffer: &mut ReadBuffer, options: &ReadOptions) -> Result<Detected, FileCause> {
+    buffer.fill(SMALL_SAMPLE)?;
+    let detected = detect_in_unread(buffer, Ending::Open, options);
     if detected.is_err() || has_found_boards(&detected) || buffer.has_ended() {
         return Ok(detected);
     }
     buffer.fill(MAX_UNFINISHED)?;
-    Ok(detect_in_unread(buffer, Ending::Boundary, &options))
+    Ok(detect_in_unread(buffer, Ending::Boundary, options))
 }
 
 /// Reads on while the input may be one JSON object with rows inside, and returns whether it has

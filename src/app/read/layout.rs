@@ -106,6 +106,8 @@ pub struct Layout {
     /// The size of every board, as the user or a size line gives it.
     pub size: Option<Shape>,
     pub count: Option<CountLine>,
+    /// True if the lines were made of one JSON value with all the rows inside.
+    pub is_whole_json: bool,
 }
 
 impl Layout {

@@ -1,6 +1,7 @@
 //! What the user has said about the input.
 
 use encoding_rs::Encoding;
+use regex::bytes::Regex;
 
 use super::records::Quotes;
 use crate::app::diagnostic::Message;
@@ -55,6 +56,8 @@ pub struct ReadOptions {
     pub line_buffered: bool,
     /// True if the `'` that marks a formula as text is kept.
     pub verbatim: bool,
+    /// An expression of which each match is a board. All else is skipped.
+    pub extract: Option<Regex>,
 }
 
 impl ReadOptions {
@@ -75,6 +78,19 @@ impl ReadOptions {
             }
         };
         Ok(goal)
+    }
+
+    /// Returns the options for a table of one quoted board on each line, which the command has made
+    /// itself. What the user has said about the layout of files does not apply to it.
+    pub fn for_own_table(&self) -> ReadOptions {
+        ReadOptions {
+            kind: InputKind::Csv,
+            delimiter: Some(b','),
+            headers: HeaderChoice::Absent,
+            select: None,
+            goal_column: None,
+            ..self.clone()
+        }
     }
 
     /// Returns the shape that a goal with rows lends to boards that show none.

@@ -11,6 +11,9 @@ use crate::syntax::text::{self, Excerpt};
 
 /// Text is told from a damaged board as if the boards were 3x3.
 const USUAL_CELLS: usize = 9;
+/// A line with no more numbers and bytes than this is a program's parameters rather than a board.
+const MAX_PARAMETERS: usize = 2;
+const MAX_PARAMETERS_LEN: usize = 7;
 
 /// A reader of one row after another, into the same [`Row`].
 pub struct RowReader<'a> {
@@ -121,7 +124,9 @@ impl<'a> RowReader<'a> {
 fn marked_if_prose(error: RowError, written: &[u8]) -> RowError {
     let first_line = written.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let words = WordCount::of(first_line);
-    let is_prose = words.prose > 0 && !words.is_meant_as_board(USUAL_CELLS);
+    let is_few_numbers =
+        written.trim_ascii().len() <= MAX_PARAMETERS_LEN && words.cells <= MAX_PARAMETERS;
+    let is_prose = is_few_numbers || (words.prose > 0 && !words.is_meant_as_board(USUAL_CELLS));
     if error.fatal || !is_prose || has_error_value(written) || first_line.starts_with(b"{") {
         return error;
     }

@@ -47,11 +47,41 @@ pub struct Filmstrip {
     pub caption: String,
 }
 
-struct Picture {
-    board: Board,
-    title: String,
-    /// The tile that has just moved; 0 at the start.
-    moved: u8,
+/// A board to be drawn under a title.
+pub struct Picture {
+    pub board: Board,
+    pub title: String,
+    /// The tile that has just moved, or 0.
+    pub moved: u8,
+}
+
+/// Draws boards of one shape in strips of `width` columns, with an empty line below each strip.
+pub fn side_by_side(pictures: &[Picture], width: usize, colour: bool) -> String {
+    const GAP: usize = 4;
+    let shape = pictures[0].board.shape();
+    let digits = (shape.cells() - 1).to_string().len();
+    let drawn = shape.cols() * (digits + 1) - 1;
+    let slot = pictures.iter().map(|picture| picture.title.len()).fold(drawn, usize::max) + GAP;
+    let mut lines: Vec<String> = Vec::new();
+    for strip in pictures.chunks(((width + GAP) / slot).max(1)) {
+        lines.push(strip.iter().map(|picture| format!("{:slot$}", picture.title)).collect());
+        for row in 0..shape.rows() {
+            let draw = |picture: &Picture| {
+                let tile = |&tile: &u8| match tile {
+                    0 => format!("{:>digits$}", "."),
+                    _ if colour && tile == picture.moved => {
+                        format!("\x1b[1;7m{tile:>digits$}\x1b[0m")
+                    }
+                    _ => format!("{tile:>digits$}"),
+                };
+                let cells = &picture.board.cells()[row * shape.cols()..][..shape.cols()];
+                cells.iter().map(tile).collect::<Vec<_>>().join(" ") + &" ".repeat(slot - drawn)
+            };
+            lines.push(strip.iter().map(draw).collect());
+        }
+        lines.push(String::new());
+    }
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
 impl Filmstrip {
@@ -72,35 +102,7 @@ impl Filmstrip {
 
     /// Draws as many boards side by side as fit in `width` columns.
     pub fn text(&self, width: usize, colour: bool) -> String {
-        const GAP: usize = 4;
-        let pictures = self.pictures();
-        let digits = (self.start.cells().len() - 1).to_string().len();
-        let drawn = self.start.cols() * (digits + 1) - 1;
-        let slot = pictures.iter().map(|picture| picture.title.len()).fold(drawn, usize::max) + GAP;
-        let mut lines = Vec::new();
-        for strip in pictures.chunks(((width + GAP) / slot).max(1)) {
-            lines.push(
-                strip.iter().map(|picture| format!("{:slot$}", picture.title)).collect::<String>(),
-            );
-            for row in 0..self.start.rows() {
-                let draw = |picture: &Picture| {
-                    let tile = |&tile: &u8| match tile {
-                        0 => format!("{:>digits$}", "."),
-                        _ if colour && tile == picture.moved => {
-                            format!("\x1b[1;7m{tile:>digits$}\x1b[0m")
-                        }
-                        _ => format!("{tile:>digits$}"),
-                    };
-                    let cells =
-                        &picture.board.cells()[row * self.start.cols()..][..self.start.cols()];
-                    cells.iter().map(tile).collect::<Vec<_>>().join(" ") + &" ".repeat(slot - drawn)
-                };
-                lines.push(strip.iter().map(draw).collect());
-            }
-            lines.push(String::new());
-        }
-        lines.push(self.caption.clone());
-        lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+        format!("{}{}\n", side_by_side(&self.pictures(), width, colour), self.caption.trim_end())
     }
 
     pub fn svg(&self) -> String {

@@ -93,13 +93,18 @@ impl Cells {
     fn check_tokens(&self, blank: BlankKind) -> Result<(), CellsError> {
         let mut tiles = [0; MAX_CELLS];
         let tiles = &mut tiles[..self.len()];
+        let mut other_blank = None;
         for (tile, &token) in tiles.iter_mut().zip(&self.tokens) {
             match self.tile(token, blank) {
                 Some(number) => *tile = number,
+                // Another blank than the file's is to blame only if nothing else is wrong.
+                None if matches!(token, Token::Blank(_)) => other_blank = Some(token),
                 None => return Err(self.explain_token(token, blank)),
             }
         }
-        let Err(cause) = check_tiles(tiles.iter().map(|&tile| tile.into())) else { return Ok(()) };
+        let Err(cause) = check_tiles(tiles.iter().map(|&tile| tile.into())) else {
+            return other_blank.map_or(Ok(()), |token| Err(self.explain_token(token, blank)));
+        };
         if self.blank_if_valid() == Some(BlankKind::HighestNumber) {
             return Err(CellsError::HighestNumberForBlank { cause, number: self.len() });
         }

@@ -384,7 +384,7 @@ fn bracketed_list(sentence: &Sentence<'_>, open: usize, kind: Kind) -> Option<Li
                 && !pieces.iter().any(|&at| sentence.get(at).ends_caption())
         }
     };
-    is_list.then(|| List {
+    is_list.then_some(List {
         tokens: open..end,
         is_spoiled: moves.len() < pieces.len(),
         moves,

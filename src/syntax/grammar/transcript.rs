@@ -309,13 +309,17 @@ impl Transcript {
         let above: Vec<Option<usize>> =
             (0..self.entries.len()).filter(is_grid).map(size_line).collect();
         let sizes: Vec<usize> = above.iter().flatten().copied().collect();
+        let are_usual = 2 * sizes.len() > above.len();
+        // The first run may have its count where the others have their size.
+        let start_early = match above[..] {
+            [Some(_), ..] => true,
+            [None, Some(_), ..] => sizes.len() > 2,
+            _ => false,
+        };
         // Above the only grid, the number is the answer unless there is another.
-        let claims = self.entries.iter().filter(|entry| entry.line.has_claim()).count();
-        if 2 * sizes.len() > above.len()
-            && (sizes.len() > 1 || claims > 1)
-            && above[..above.len().min(2)].iter().any(Option::is_some)
-            && (above[0].is_some() || sizes.len() > 2)
-        {
+        let leave_a_claim = sizes.len() > 1
+            || self.entries.iter().filter(|entry| entry.line.has_claim()).count() > 1;
+        if are_usual && start_early && leave_a_claim {
             for entry in sizes {
                 self.entries[entry].line = Line::new(Content::Empty, 0);
                 self.entries[entry].is_in_grid = true;

@@ -3,17 +3,16 @@
 //! `SolveOutput` turns solved rows into bytes on any thread, and `Destination` writes those of all
 //! inputs in order, under one header.
 
-mod inputs;
 mod resume;
 
-pub use inputs::{Shard, is_board, unquoted_board};
-
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::app::commands::error::CommandError;
+use crate::app::commands::explain::describe_goal;
+use crate::app::commands::inputs::{InputRange, Inputs, Shard, input_ranges};
 use crate::app::diagnostic::{Cause, Diagnostic};
-use crate::app::grading::judging::goal_hint;
+use crate::app::grading::judging::{early_hint, goal_hint};
 use crate::app::io::Output;
 use crate::app::lookup::{Block, BlockWriter, ResultTexts, Template};
 use crate::app::pipeline::{
@@ -24,7 +23,6 @@ use crate::app::read::{Input, ReadOptions, Row};
 use crate::app::write::{Framing, OutputKind, ResultOptions, ResultWriter, WriteError};
 use crate::puzzle::engine::{Outcome, Solver};
 use crate::syntax::text;
-use inputs::{InputRange, input_ranges};
 use resume::{InputPosition, Resumable};
 
 /// The fewest unsolvable boards that suggest another goal. So many random boards are all unsolvable
@@ -33,9 +31,9 @@ const TOO_MANY_FOR_CHANCE: u64 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    pub inputs: Vec<PathBuf>,
-    /// The indices of the inputs that name no file, and are boards themselves.
-    pub board_arguments: BTreeSet<usize>,
+    pub inputs: Inputs,
+    /// True if an empty input is an error, since the user may not have meant to give any.
+    pub needs_boards: bool,
     pub output: Option<PathBuf>,
     pub read: ReadOptions,
     pub results: ResultOptions,
@@ -46,14 +44,25 @@ pub struct Settings {
     pub resume: Option<BTreeMap<String, String>>,
 }
 
-pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Tally, Diagnostic> {
+pub struct Summary {
+    pub tally: Tally,
+    /// The goals that the inputs' first boards were solved for, in words, each once.
+    pub goals: Vec<String>,
+}
+
+pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagnostic> {
     let mut destination = Destination::open(settings, context)?;
-    let Settings { inputs, board_arguments, shard, read, .. } = settings;
-    let mut ranges = input_ranges(inputs, board_arguments, *shard, read)?;
+    let Settings { inputs, shard, read, .. } = settings;
+    let mut ranges = input_ranges(inputs, *shard, read)?;
     destination.leave_out_finished_rows(&mut ranges);
 
+    let mut goals = Vec::new();
     for (index, range) in ranges.into_iter().enumerate() {
         let mut input = range.open(read)?;
+        if settings.needs_boards && input.is_empty() {
+            return Err(Diagnostic::in_file(input.name(), CommandError::NoBoards));
+        }
+        goals.extend(describe_goal(&input, read).filter(|goal| !goals.contains(goal)));
         let results = ResultWriter::new(&settings.results, &input.layout.output_names())
             .map_err(|cause| Diagnostic::in_file(input.name(), cause))?
             .for_file(input.name());
@@ -63,15 +72,19 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Tally, Diagnost
         }
 
         let is_from_the_start = range.row_ends.start == 0;
+        let hint = early_hint(context.solver, &input, read).filter(|_| is_from_the_start);
+        if let Some(hint) = &hint {
+            context.console.note(&Diagnostic::in_file(input.name(), hint.clone()));
+        }
         let output = SolveOutput::new(context.solver, &results, settings);
         let tally =
             solve_rows(context, &mut input, range.row_ends, read, &output, &mut destination)?;
-        if is_from_the_start {
+        if is_from_the_start && hint.is_none() {
             hint_at_another_goal(&input, &tally, settings, context);
         }
         destination.end_input(tally);
     }
-    destination.finish()
+    Ok(Summary { tally: destination.finish()?, goals })
 }
 
 fn hint_at_another_goal(input: &Input, tally: &Tally, settings: &Settings, context: &Context<'_>) {
@@ -187,16 +200,17 @@ impl Destination {
         let mut writes_header = settings.shard.is_none_or(|shard| shard.number == 1);
         let mut total = Tally::default();
         let target = if let Some(flags) = &settings.resume {
-            if !settings.board_arguments.is_empty() {
+            if !settings.inputs.boards.is_empty() {
                 return Err(Diagnostic::general(CommandError::ResumeOfArgument));
             }
-            let resumable = Resumable::open(settings.output.as_deref(), &settings.inputs, flags)?;
+            let resumable =
+                Resumable::open(settings.output.as_deref(), &settings.inputs.paths, flags)?;
             writes_header &= resumable.reached().is_none();
             total = resumable.tally().clone();
             Target::Resumable(Box::new(resumable))
         } else {
             let output = Output::create(settings.output.as_deref())?;
-            for input in &settings.inputs {
+            for input in &settings.inputs.paths {
                 output.check_apart_from(input)?;
             }
             Target::Plain(output)

@@ -3,15 +3,16 @@
 //! An answer is handed out at once only if nothing later in the file can change it, so that neither
 //! the file's size nor a pipe's pace changes a verdict.
 
-use super::boards::{BoardList, BoardsSummary, PuzzleRef};
+use super::boards::{BoardList, Boards, BoardsKnown, BoardsSummary, PuzzleRef};
+use super::columns::id_columns;
 use super::entries::{Entries, Form, Found};
-use super::form::{FirstLines, note_on_titles};
-use super::grouping::{Link, OpenClaims, SeenSoFar};
-use super::messages::{AnswerFileError, AnswerNote};
+use super::form::{FirstLines, note_on_titles, shows_boards};
+use super::links::{Link, OpenClaims, SeenSoFar};
+use super::messages::{AnswerFileError, AnswerNote, note_skipped};
 use super::names::NO_BOARD;
 use super::options::AnswerOptions;
 use super::survey::Survey;
-use super::table::Identity;
+use super::table::{AnswerTable, Identity};
 use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::diagnostic::Diagnostic;
 use crate::app::io::{BinaryKind, FileCause, ReadBuffer, Source};
@@ -20,7 +21,7 @@ use crate::app::read::records::MAX_RECORD;
 use crate::puzzle::board::Shape;
 use crate::syntax::answer::Answer;
 use crate::syntax::grammar::{
-    CellKind, ClaimKind, Content, Label, LabelStyle, Line, Roles, split_label,
+    CellKind, ClaimKind, Content, Label, LabelStyle, Line, Roles, TextKind, split_label,
 };
 use crate::syntax::text;
 
@@ -67,6 +68,7 @@ struct Ahead {
 pub struct AnswerFile<'a> {
     entries: Entries,
     texts: AnswerTexts<'a>,
+    known: BoardsKnown,
     stage: Stage,
     seen: SeenSoFar,
     ahead: Option<Ahead>,
@@ -109,7 +111,16 @@ impl<'a> AnswerFile<'a> {
             ));
         }
         let mut notes = Vec::new();
-        let table = first_lines.table(boards, &mut notes).map_err(|cause| entries.error(cause))?;
+        let table = first_lines.table(boards, &mut notes);
+        let is_declared = |table: &AnswerTable| {
+            table.names_boards || table.layout.has_header || table.layout.splitter.syntax.is_json()
+        };
+        let is_free_text =
+            options.extract.is_none() && !matches!(&table, Ok(Some(table)) if is_declared(table));
+        if boards.known != BoardsKnown::Whole && is_free_text && shows_boards(sample, options) {
+            return Err(Diagnostic::in_file(entries.name(), AnswerFileError::NeedsBoards));
+        }
+        let table = table.map_err(|cause| entries.error(cause))?;
         texts.reader.lines.expect = first_lines.transcript.lone_numbers(false);
         let lone_numbers = first_lines.transcript.lone_numbers(true);
         let mut stage = if boards.has_several { Stage::Streaming } else { Stage::Unopened };
@@ -148,6 +159,7 @@ impl<'a> AnswerFile<'a> {
         Ok(AnswerFile {
             entries,
             texts,
+            known: boards.known,
             stage,
             seen: SeenSoFar::default(),
             ahead: None,
@@ -166,6 +178,18 @@ impl<'a> AnswerFile<'a> {
 
     pub fn is_table(&self) -> bool {
         matches!(self.entries.form, Form::Table(_))
+    }
+
+    /// True if its rows have boards beside their answers.
+    pub fn names_boards(&self) -> bool {
+        matches!(&self.entries.form, Form::Table(table) if table.names_boards)
+    }
+
+    /// Returns the names of its columns of ids.
+    pub fn id_names(&self) -> Vec<Vec<u8>> {
+        let Form::Table(table) = &self.entries.form else { return Vec::new() };
+        let names = &table.layout.names;
+        id_columns(names).into_iter().map(|column| names[column].clone()).collect()
     }
 
     /// True if its rows may pair with the boards by ids.
@@ -246,7 +270,7 @@ impl<'a> AnswerFile<'a> {
 
     #[inline]
     fn add_shape(&mut self, shape: Shape) {
-        if !self.texts.reader.lines.shapes.contains(&shape) {
+        if !self.texts.reader.lines.shapes.contains(&shape) && self.known == BoardsKnown::Whole {
             self.texts.reader.lines.shapes.push(shape);
         }
     }
@@ -263,17 +287,53 @@ impl<'a> AnswerFile<'a> {
         if self.seen.answers == 0 && boards.len() == 1 {
             lines.expect = self.lone_numbers;
         }
-        let boards = boards.rest_from(first);
-        let (survey, read) = Survey::new(
-            &mut self.entries,
-            &mut self.texts,
-            boards,
-            self.seen,
-            self.most_entries,
-            &mut self.notes,
-        );
+        self.survey_for(boards.rest_from(first));
+    }
+
+    fn survey_for(&mut self, boards: Boards<'_>) {
+        let AnswerFile { entries, texts, notes, .. } = self;
+        self.seen.are_labels_keys = self.known == BoardsKnown::ByTheirAnswers;
+        let (survey, read) =
+            Survey::new(entries, texts, boards, self.seen, self.most_entries, notes);
         self.stage = Stage::Surveyed(Box::new(survey));
         self.failure = read.err();
+    }
+
+    /// Reads the next answer of a file that has no boards to go by, and tells whether there is one.
+    /// Its `label` is then the keys of its board.
+    pub fn next_alone(&mut self, submitted: &mut SubmittedAnswer) -> Result<bool, Diagnostic> {
+        submitted.clear();
+        if self.is_table() {
+            return self.next_row(submitted);
+        }
+        if matches!(self.stage, Stage::Streaming) && self.stream(None, submitted)? {
+            return Ok(true);
+        }
+        if matches!(self.stage, Stage::Unopened | Stage::Holding) {
+            self.survey_for(Boards::UNKNOWN);
+        }
+        match (&mut self.stage, self.failure.take()) {
+            (_, Some(error)) => Err(error),
+            (Stage::Surveyed(survey), None) => {
+                survey.next_with_label(&mut self.entries, &mut self.texts, submitted)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn next_row(&mut self, submitted: &mut SubmittedAnswer) -> Result<bool, Diagnostic> {
+        while let Some(found) = self.entries.peek()? {
+            let (Form::Table(table), written) = self.entries.form_and_text(&found) else { break };
+            let line = table.read(written, found.line, &mut self.texts, submitted);
+            submitted.label = table.keys_of_row();
+            self.entries.pass(&found);
+            match line.content {
+                Content::Claims { .. } | Content::Text(TextKind::Failure) => return Ok(true),
+                Content::Text(TextKind::Other) => note_skipped(1, found.line, &mut self.notes),
+                _ => {}
+            }
+        }
+        Ok(false)
     }
 
     /// Reads the next answer that no board has taken, if there is one. No board may follow.
@@ -385,7 +445,9 @@ impl<'a> AnswerFile<'a> {
         if self.seen.answers == 0
             && let Some(label) = current.line.label
         {
-            if !self.are_labels_in_order(label)? {
+            let has_keys = puzzle.is_some_and(|puzzle| !puzzle.keys.is_empty());
+            let are_keys = self.known == BoardsKnown::ByTheirAnswers && has_keys;
+            if are_keys || !self.are_labels_in_order(label)? {
                 return Ok(false);
             }
             self.notes.extend((label.number == 0).then_some(AnswerNote::OtherNumbering));
@@ -399,11 +461,9 @@ impl<'a> AnswerFile<'a> {
             .ok()
             .flatten()
             .map(|next| self.read_line(&next));
-        if !self.is_whole_answer(
-            &current,
-            next.as_ref(),
-            puzzle.is_some_and(|puzzle| puzzle.is_solved()),
-        ) {
+        let may_be_solved =
+            puzzle.map_or(self.known == BoardsKnown::NotAtAll, |puzzle| puzzle.is_solved());
+        if !self.is_whole_answer(&current, next.as_ref(), may_be_solved) {
             return Ok(false);
         }
         if current.line.content == Content::Empty {

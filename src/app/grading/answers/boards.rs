@@ -6,9 +6,21 @@ use crate::syntax::text::PackedTexts;
 /// The byte between the keys of a board that has several.
 pub const KEY_SEPARATOR: u8 = 0x1F;
 
+/// How much the caller has of the boards.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum BoardsKnown {
+    #[default]
+    Whole,
+    /// Another file of answers gives their number, their keys and which are solved, but no cells.
+    ByTheirAnswers,
+    /// This file itself says how many there are.
+    NotAtAll,
+}
+
 /// What is known of the boards when their answers are opened, and how much of those to read.
 #[derive(Clone, Default)]
 pub struct BoardsSummary {
+    pub known: BoardsKnown,
     /// The shapes of the first boards.
     pub shapes: Vec<Shape>,
     /// The number of boards, if that is known yet.
@@ -109,32 +121,40 @@ impl BoardList {
 
     /// Returns the boards from `first` on.
     pub fn rest_from(&self, first: usize) -> Boards<'_> {
-        Boards { list: self, first }
+        Boards { list: Some(self), first }
     }
 }
 
 /// The boards that are still to be answered, counted from 0.
 #[derive(Clone, Copy)]
 pub struct Boards<'a> {
-    list: &'a BoardList,
+    list: Option<&'a BoardList>,
     first: usize,
 }
 
 impl<'a> Boards<'a> {
+    /// Boards without end, of which nothing is known, so that any may be solved.
+    pub const UNKNOWN: Boards<'a> = Boards { list: None, first: 0 };
+
+    pub fn are_unknown(&self) -> bool {
+        self.list.is_none()
+    }
+
     pub fn len(&self) -> usize {
-        self.list.len() - self.first
+        self.list.map_or(i32::MAX as usize, |list| list.len() - self.first)
     }
 
     pub fn get(&self, index: usize) -> Option<PuzzleRef<'a>> {
-        self.list.get(self.first.checked_add(index)?)
+        self.list?.get(self.first.checked_add(index)?)
     }
 
-    /// Returns how many are solved already.
+    /// Returns how many are known to be solved already.
     pub fn solved(&self) -> usize {
-        (0..self.len()).filter(|&index| self.is_solved(index)).count()
+        (0..).map_while(|index| self.get(index)).filter(PuzzleRef::is_solved).count()
     }
 
+    /// True if the board is solved already, or may be.
     pub fn is_solved(&self, index: usize) -> bool {
-        self.get(index).is_some_and(|puzzle| puzzle.is_solved())
+        self.get(index).map_or(self.are_unknown(), |puzzle| puzzle.is_solved())
     }
 }

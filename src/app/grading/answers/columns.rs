@@ -174,7 +174,8 @@ impl AnswerColumns {
             let paths_before = submitted.answer.paths().len();
             // Beside a column of text, a column of counts is the dataset's own and needs no extracting.
             if texts.add_cell(cell, column.expect, holds_paths || !has_paths, line, submitted) {
-                *if holds_paths { &mut has_empty_path } else { &mut has_empty_count } = true;
+                has_empty_path |= holds_paths;
+                has_empty_count |= !holds_paths;
                 has_empty_reply |= column.is_reply;
             }
             let answer = &mut submitted.answer;
@@ -199,16 +200,17 @@ impl AnswerColumns {
         // An empty cell is right only for a solved board, or beside "unsolvable". But the dataset's
         // own word does not excuse an empty reply.
         let is_unanswered = answer.is_absent() && has_empty_count;
-        if answer.says_unsolvable()
-            && has_empty_reply
-            && self.columns.iter().filter(|column| column.is_reply).count() == 1
-        {
-            answer.flaw = Some(Flaw::EmptyCell);
-        } else if answer.says_unsolvable() || is_unanswered || answer.flaw.is_some() {
-        } else if has_empty_count && answer.claim() != Some(Claim::Moves(0)) {
-            answer.flaw = Some(Flaw::EmptyCell);
-        } else if has_empty_path {
-            answer.imply_empty_path();
+        let is_only_reply = || self.columns.iter().filter(|column| column.is_reply).count() == 1;
+        if answer.says_unsolvable() {
+            if has_empty_reply && is_only_reply() {
+                answer.flaw = Some(Flaw::EmptyCell);
+            }
+        } else if !is_unanswered && answer.flaw.is_none() {
+            if has_empty_count && answer.claim() != Some(Claim::Moves(0)) {
+                answer.flaw = Some(Flaw::EmptyCell);
+            } else if has_empty_path {
+                answer.imply_empty_path();
+            }
         }
         is_readable
     }

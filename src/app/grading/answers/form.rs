@@ -1,6 +1,6 @@
 //! Tells from a file's start whether its answers are lines or a table.
 
-use super::boards::BoardsSummary;
+use super::boards::{BoardsKnown, BoardsSummary};
 use super::columns::{AnswerColumns, id_columns, is_answer_name, is_reply_name};
 use super::messages::{AnswerFileError, AnswerNote};
 use super::options::AnswerOptions;
@@ -173,6 +173,12 @@ impl<'a> FirstLines<'a> {
     }
 }
 
+/// True if a file's first lines show boards of any usual shape.
+pub fn shows_boards(sample: Cursor<'_>, options: &AnswerOptions) -> bool {
+    let mut shapes = [9, 16, 25].into_iter().filter_map(Shape::square).chain(options.read.size);
+    shapes.any(|shape| FirstLines::new(sample, options, &[shape]).transcript.has_boards())
+}
+
 /// Returns a note on the other text in `head`, which ends with a table's header.
 pub fn note_on_titles(head: &[u8]) -> Option<AnswerNote> {
     let is_text = |line: &[u8]| {
@@ -225,7 +231,8 @@ fn open_table(
                 && !names[id.column].contains(&b'_')
         })
         .map(|id| id.key);
-    let mut identity = match (names_boards, ids.is_empty()) {
+    let pairs_by_board = names_boards && outline.known != BoardsKnown::ByTheirAnswers;
+    let mut identity = match (pairs_by_board, ids.is_empty()) {
         (true, _) => Identity::Board,
         (false, true) => Identity::Position,
         (false, false) => Identity::Id(ids),
@@ -239,6 +246,7 @@ fn open_table(
     let columns = AnswerColumns::find(names, &rows, &taken, options)?;
     notes.extend(columns.note.clone());
     let mut table = AnswerTable::new(layout, names_boards, columns, identity, options);
+    table.hands_on_boards = outline.known != BoardsKnown::Whole;
     table.shared_id = shared_id.filter(|_| matches!(table.identity, Identity::Id(_)));
     Ok(table)
 }
@@ -307,6 +315,11 @@ impl TableJudge for HeaderJudge<'_, '_> {
         // Spaces alone do not make a sentence a table.
         let is_sentence = is_split_at_spaces
             && (self.are_answers || self.is_claim(&line) || !names().all(is_name));
+        let ends_in_number = |name: &[u8]| {
+            name.rsplit(|&byte| byte == b' ').next().and_then(text::unsigned).is_some()
+        };
+        // `expected 7, got 11` is two claims.
+        let is_sentence = is_sentence || (self.are_answers && names().all(ends_in_number));
         !is_sentence
             && names().any(|name| is_answer_name(name) && is_name(name) && !self.is_claim(name))
     }
@@ -343,6 +356,7 @@ impl TableJudge for HeaderJudge<'_, '_> {
     }
 
     fn accepts_array(&mut self, elements: usize) -> bool {
-        !self.are_answers || (elements > 1 && self.boards == Some(elements as u64))
+        let is_one_list = self.are_answers || (self.boards == Some(1) && elements > 1);
+        !is_one_list || (elements > 1 && self.boards == Some(elements as u64))
     }
 }

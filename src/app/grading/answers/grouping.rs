@@ -7,128 +7,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::boards::Boards;
+use super::links::{Link, OpenClaims, SeenSoFar};
 use super::names::NO_BOARD;
 use super::runs::{Position, Run, RunFinder};
 use crate::syntax::grammar::{ClaimKind, Content, Entry, LabelStyle, Line, TextKind, Transcript};
-
-/// What the answers so far have shown about the file.
-#[derive(Clone, Copy, Default)]
-pub struct SeenSoFar {
-    pub answers: u64,
-    pub has_counts: bool,
-    pub has_paths: bool,
-    /// True if two paths of several moves have stood on lines next to each other. Then a lone move
-    /// is a path too, and an empty line is no mere spacing.
-    pub has_close_paths: bool,
-    /// True if paths of steps begin with a line such as `Move: None`.
-    has_openers: bool,
-    /// The number that the next label should have, if the answers so far were numbered in order.
-    pub next_number: Option<u32>,
-    /// The wording with which the answers of several lines begin.
-    first_wording: Option<u32>,
-}
-
-impl SeenSoFar {
-    #[inline]
-    pub fn learn(&mut self, line: &Line, next: Option<&Line>) {
-        let kind = line.claim_kind();
-        self.has_counts |= kind == Some(ClaimKind::Count);
-        self.has_paths |= matches!(kind, Some(ClaimKind::Path | ClaimKind::Step));
-        self.has_openers |= line.content == Content::Claims { kind: ClaimKind::Step, moves: 0 };
-        self.has_close_paths |= kind == Some(ClaimKind::Path)
-            && next.is_some_and(|next| next.claim_kind() == kind && next.wording == line.wording);
-    }
-}
-
-/// How a line with a claim stands to the answer before it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Link {
-    Starts,
-    MayContinue,
-    Continues,
-}
-
-/// The claims of the answer that is being gathered.
-#[derive(Clone, Copy, Default)]
-pub struct OpenClaims {
-    /// The wordings of its first lines, each once.
-    wordings: [u32; 6],
-    lines: usize,
-    last: Option<ClaimKind>,
-    /// The length that its first count or whole path states.
-    length: Option<usize>,
-    steps: usize,
-    /// True if an empty line or a heading has come since its last claim.
-    has_gap: bool,
-}
-
-impl OpenClaims {
-    #[inline]
-    pub fn add(&mut self, line: &Line) {
-        let Content::Claims { kind, moves } = line.content else { return };
-        match kind {
-            ClaimKind::Count | ClaimKind::Path => _ = self.length.get_or_insert(moves.into()),
-            ClaimKind::Step => self.steps += usize::from(moves),
-            _ => {}
-        }
-        if !self.has_wording(line) && self.lines < self.wordings.len() {
-            self.wordings[self.lines] = line.wording;
-            self.lines += 1;
-        }
-        // What only repeats that there is no solution leaves the answer a statement of that.
-        if self.last != Some(ClaimKind::Unsolvable) || moves > 0 {
-            self.last = Some(kind);
-        }
-        self.has_gap = false;
-    }
-
-    #[inline]
-    fn has_wording(&self, line: &Line) -> bool {
-        self.wordings[..self.lines].contains(&line.wording)
-    }
-
-    /// `is_solved` tells it of the board that these claims are for, and of the next one.
-    #[inline]
-    pub fn link(
-        &self,
-        line: &Line,
-        seen: &SeenSoFar,
-        is_strict: bool,
-        is_solved: [bool; 2],
-    ) -> Link {
-        use ClaimKind::{Count, Failure, Path, Step, Unreadable, Unsolvable};
-        let (Some(last), Content::Claims { kind, moves }) = (self.last, line.content) else {
-            return Link::Continues;
-        };
-        let has_no_moves = self.steps == 0 && self.length.is_none_or(|length| length == 0);
-        let may_continue = match (last, kind) {
-            (Count, Path | Step | Unreadable) if is_strict => {
-                self.lines == 1
-                    && !self.has_wording(line)
-                    && !(is_solved[0] && has_no_moves && moves > 0)
-            }
-            _ if is_strict => false,
-            // A `None` may come before a path's first move.
-            (Step | Failure, Step) => {
-                !self.has_gap
-                    && !seen.has_close_paths
-                    && (last == Step || (self.lines == 1 && moves > 0))
-            }
-            (Failure, _) | (_, Failure) => false,
-            _ if self.has_wording(line) || seen.first_wording == Some(line.wording) => false,
-            (_, Step) if self.steps > 0 => false,
-            // Some say "unsolvable" in several ways, or beside a path of no moves.
-            (Unsolvable, Path) => moves == 0 && !is_solved[1],
-            (Unsolvable, Unsolvable | Unreadable) | (Path | Unreadable, Unsolvable) => {
-                has_no_moves && !is_solved[0]
-            }
-            (Unsolvable, _) | (_, Unsolvable) => false,
-            // A solved board's empty path cannot be seen, so the next path is the next board's.
-            _ => !(is_solved[0] && self.length == Some(0) && moves > 0),
-        };
-        if may_continue { Link::MayContinue } else { Link::Starts }
-    }
-}
 
 /// Some lines that are one answer, or the rest of the one before.
 #[derive(Clone, Debug)]
@@ -214,20 +96,7 @@ impl<'a> GroupingContext<'a> {
         pass.close();
         let Pass { mut parts, agreeing, disagreeing, .. } = pass;
 
-        let (apart, boards) = (parts.len(), self.boards.len());
-        let joined = parts.iter().filter(|part| !part.may_continue).count();
-        let could_stand_in = |entry: &&Entry| match entry.line.content {
-            Content::Text(kind) => kind == TextKind::Failure || !self.recurs(entry),
-            _ => false,
-        };
-        let empty_lines = self.transcript.entries.iter().filter(|entry| entry.is_blank()).count();
-        let stand_ins = self.transcript.entries.iter().filter(could_stand_in).count()
-            + empty_lines.min(self.boards.solved());
-        let fits = (apart..=apart + stand_ins).contains(&boards);
-        let is_nearer =
-            2 * disagreeing <= apart - joined || joined.abs_diff(boards) <= apart.abs_diff(boards);
-        let joins = agreeing > disagreeing || (!fits && is_nearer);
-        if joins {
+        if agreeing > disagreeing || self.fits_better_joined(&parts, disagreeing) {
             parts.dedup_by(|part, before| {
                 before.entries.end =
                     if part.may_continue { part.entries.end } else { before.entries.end };
@@ -235,15 +104,31 @@ impl<'a> GroupingContext<'a> {
             });
         }
         // A board that nobody has asked about is a stray name, where most answers have a name.
-        if 2 * parts.iter().filter(|part| part.board.is_some_and(|board| board != NO_BOARD)).count()
-            < parts.len()
-        {
+        let named = parts.iter().filter(|part| part.board.is_some_and(|board| board != NO_BOARD));
+        if 2 * named.count() < parts.len() {
             let is_stray_board =
                 |part: &&mut Part| part.board == Some(NO_BOARD) && !part.is_heading;
             parts.iter_mut().filter(is_stray_board).for_each(|part| part.board = None);
         }
         let counts_have_paths = agreeing > disagreeing && self.has_bare_pairs;
         (parts, counts_have_paths)
+    }
+
+    /// True if the parts that may go on with an answer should, going by the number of boards.
+    /// `disagreeing` of them state another length than that answer.
+    fn fits_better_joined(&self, parts: &[Part], disagreeing: usize) -> bool {
+        let (apart, boards, entries) = (parts.len(), self.boards.len(), &self.transcript.entries);
+        let joined = parts.iter().filter(|part| !part.may_continue).count();
+        let could_stand_in = |entry: &&Entry| match entry.line.content {
+            Content::Text(kind) => kind == TextKind::Failure || !self.recurs(entry),
+            _ => false,
+        };
+        let empty_lines = entries.iter().filter(|entry| entry.is_blank()).count();
+        let stand_ins =
+            entries.iter().filter(could_stand_in).count() + empty_lines.min(self.boards.solved());
+        let fits_apart = (apart..=apart + stand_ins).contains(&boards);
+        let mostly_agree = 2 * disagreeing <= apart - joined;
+        !fits_apart && (mostly_agree || joined.abs_diff(boards) <= apart.abs_diff(boards))
     }
 }
 
@@ -277,20 +162,14 @@ impl<'a> Pass<'a> {
         let line = &entry.line;
         self.is_goal_named |= line.names_goal;
         let first_board = self.context.transcript.boards_of(entry).next();
-        let restarts_steps =
+        let is_first_step =
             line.label.is_some_and(|label| label.style == LabelStyle::Number && label.number <= 1);
+        let follows_steps =
+            (self.open.as_ref()).is_some_and(|open| open.claims.steps > 0 && open.run.is_none());
         let link = match (first_board, line.claim_kind()) {
             _ if label.is_some() => Link::Starts,
             (None, None) => return self.pass_over(entry),
-            (None, Some(_))
-                if restarts_steps
-                    && self
-                        .open
-                        .as_ref()
-                        .is_some_and(|open| open.claims.steps > 0 && open.run.is_none()) =>
-            {
-                Link::Starts
-            }
+            (None, Some(_)) if is_first_step && follows_steps => Link::Starts,
             (None, Some(_)) => self.link_of_claim(line),
             (Some(board), _) if self.board_starts_answer(board, index, entry) => Link::Starts,
             (Some(_), None | Some(ClaimKind::Step)) => Link::Continues,
@@ -401,10 +280,7 @@ impl<'a> Pass<'a> {
                 let is_own = (starts(at.due) && !starts(at.due + 1)) || !runs.boards_lead;
                 !is_own || is_goal || !runs.is_lone(board, at)
             }
-            (None, Some(_)) => {
-                runs.boards_lead
-                    || (open.claims.length == Some(0) && !is_goal && boards.is_solved(at.due))
-            }
+            (None, Some(_)) => runs.boards_lead,
         }
     }
 
@@ -465,14 +341,13 @@ impl<'a> Pass<'a> {
             let are_bare = kind != ClaimKind::Step
                 && is_bare(line.wording)
                 && is_bare(open.claims.wordings[0]);
-            if (!agrees || kind == ClaimKind::Count)
-                && are_bare
-                && !is_held_together
-                && !self.context.has_bare_pairs
-            {
+            // In a file of mixed bare counts and paths, only a path of the count's length is its own.
+            let is_mixed = are_bare && !is_held_together && !self.context.has_bare_pairs;
+            if is_mixed && (!agrees || kind == ClaimKind::Count) {
                 return Link::Starts;
             }
-            *if agrees { &mut self.agreeing } else { &mut self.disagreeing } += 1;
+            self.agreeing += usize::from(agrees);
+            self.disagreeing += usize::from(!agrees);
         }
         // A flag that there is a solution is no answer without the claim after it.
         let is_announced = last == Some(ClaimKind::Solvable) && length.is_none() && steps == 0;

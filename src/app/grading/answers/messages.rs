@@ -22,6 +22,10 @@ pub enum AnswerFileError {
     NoColumnBesidePairs,
     #[error("a key needs a table, and this has one column")]
     KeyWithoutTable,
+    #[error(
+        "these answers show boards, which can be followed only from the boards that were asked"
+    )]
+    NeedsBoards,
     #[error("the record is longer than the limit, 1 MiB")]
     TooLong,
 }
@@ -40,6 +44,7 @@ impl Message for AnswerFileError {
             AnswerFileError::KeyWithoutTable => {
                 "--key needs a table, and this has one column".into()
             }
+            AnswerFileError::NeedsBoards => format!("{self}; pass their file with --boards"),
             AnswerFileError::TooLong => self.to_string(),
         }
     }
@@ -104,5 +109,13 @@ impl Message for AnswerNote {
                 "the ids in column {name} do not match the boards' one to one; pairing rows by position (--key pairs by a column)"
             ),
         }
+    }
+}
+
+/// Counts some more lines of other text, of which the first is `line`.
+pub fn note_skipped(more: u64, line: u32, notes: &mut Vec<AnswerNote>) {
+    match notes.iter_mut().find(|note| matches!(note, AnswerNote::Skipped { .. })) {
+        Some(AnswerNote::Skipped { lines, .. }) => *lines += more,
+        _ => notes.push(AnswerNote::Skipped { lines: more, first: line.into() }),
     }
 }

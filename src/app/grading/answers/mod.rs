@@ -1,7 +1,7 @@
 //! The answers in a whole file, each with the board that it is for.
 //!
-//! `form` tells lines from a table, and `entries` cuts the file into either. `grouping` says in one
-//! pass where each answer ends. While each is one line and plainly the next board's, `answer_file`
+//! `form` tells lines from a table, and `entries` cuts the file into either. `links` says whether a
+//! line starts an answer, and `grouping` applies that in one pass. While each is one line and plainly the next board's, `answer_file`
 //! hands them out as they come. Otherwise it holds the rest in a `survey`, where `names` and `runs`
 //! tell which board an answer is for, and `placing` makes the one repair: it finds the lines that
 //! stand for the answers that are lacking.
@@ -12,6 +12,7 @@ mod columns;
 mod entries;
 mod form;
 mod grouping;
+mod links;
 mod messages;
 mod names;
 mod options;
@@ -24,7 +25,7 @@ mod whole;
 mod wordings;
 
 pub use answer_file::{AnswerFile, Next, SkippedLines};
-pub use boards::{BoardList, BoardsSummary, KEY_SEPARATOR, PuzzleRef};
+pub use boards::{BoardList, BoardsKnown, BoardsSummary, KEY_SEPARATOR, PuzzleRef};
 pub use columns::{AnswerColumns, PlainColumns, id_columns};
 pub use messages::{AnswerFileError, AnswerNote};
 pub use names::stem;

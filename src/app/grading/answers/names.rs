@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use hashbrown::HashTable;
 
 use super::boards::{Boards, KEY_SEPARATOR, PuzzleRef};
+use super::links::SeenSoFar;
 use crate::syntax::grammar::{ClaimKind, Entry, Label, LabelStyle, Transcript};
 use crate::syntax::text;
 
@@ -164,19 +165,11 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// `answers_before` have been paired already. If those had labels, the next is `next_number`.
-    pub fn find(
-        transcript: &Transcript,
-        boards: Boards<'_>,
-        answers_before: u64,
-        next_number: Option<u32>,
-    ) -> Labels {
+    pub fn find(transcript: &Transcript, boards: Boards<'_>, seen: SeenSoFar) -> Labels {
+        let SeenSoFar { answers: answers_before, next_number, .. } = seen;
         let labels = board_labels(transcript);
-        let name_of = |label: &Label| match label.style {
-            LabelStyle::Name => transcript.names.get(label.number as usize).to_vec(),
-            _ => label.number.to_string().into_bytes(),
-        };
-        let names: Vec<Vec<u8>> = labels.iter().map(|(_, label)| name_of(label)).collect();
+        let names: Vec<Vec<u8>> =
+            labels.iter().map(|&(_, label)| name_of(label, transcript)).collect();
         let numbers = || names.iter().map(|name| last_number(name));
         let is_from_zero = numbers().next() == Some(Some(0))
             || (numbers().any(|number| number == Some(0))
@@ -191,9 +184,10 @@ impl Labels {
 
         // A name is sought among the boards' keys first, and a number among their places.
         let are_names = labels.first().is_some_and(|(_, label)| label.style == LabelStyle::Name);
-        let keys = boards
-            .get(0)
-            .filter(|first| !first.keys.is_empty() && (are_names || known(&found) < names.len()));
+        let prefers_keys = are_names || seen.are_labels_keys;
+        let keys = boards.get(0).filter(|first| {
+            !first.keys.is_empty() && (prefers_keys || known(&found) < names.len())
+        });
         let mut is_by_key = false;
         for key in
             0..keys.map_or(0, |first| first.keys.split(|&byte| byte == KEY_SEPARATOR).count())
@@ -206,7 +200,7 @@ impl Labels {
                 })
                 .collect();
             let is_better = known(&by_key) > known(&found)
-                || (are_names && !is_by_key && 2 * known(&by_key) > names.len());
+                || (prefers_keys && !is_by_key && 2 * known(&by_key) > names.len());
             if is_better && index.are_names_unique() {
                 (found, is_by_key) = (by_key, true);
             }
@@ -220,8 +214,9 @@ impl Labels {
             && tally.known < names.len()
             && (tally.rises + 1 == names.len() || 2 * tally.known <= names.len())
             && names.iter().all(|name| stem(name) != &name[..]);
+        let asked = if boards.are_unknown() { names.len() } else { boards.len() };
         let place_nothing =
-            next_number.is_none() && (tally.is_other_numbering(boards.len()) || are_other_files);
+            next_number.is_none() && (tally.is_other_numbering(asked) || are_other_files);
         let place = |board: &Option<usize>| {
             (!place_nothing).then(|| board.map_or(NO_BOARD, |board| board as u32))
         };
@@ -233,6 +228,14 @@ impl Labels {
                 .collect(),
             are_renumbered: !labels.is_empty() && (place_nothing || (is_from_zero && !is_by_key)),
         }
+    }
+}
+
+/// Returns a label's name or its number, as text.
+pub fn name_of(label: Label, transcript: &Transcript) -> Vec<u8> {
+    match label.style {
+        LabelStyle::Name => transcript.names.get(label.number as usize).to_vec(),
+        _ => label.number.to_string().into_bytes(),
     }
 }
 

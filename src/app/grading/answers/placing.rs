@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::grouping::{GroupingContext, Part};
 use super::names::NO_BOARD;
-use crate::syntax::grammar::{ClaimKind, Content, TextKind};
+use crate::syntax::grammar::{ClaimKind, Content, Entry, Line, TextKind};
 
 /// Which entries of a transcript answer which board.
 #[derive(Default)]
@@ -57,6 +57,8 @@ struct Placer<'a> {
     /// The number of empty lines that every two answers have between them.
     spacing: usize,
     has_one_line_each: bool,
+    /// False where labels say which answers there are, so that none can be lacking.
+    may_lack_answers: bool,
     plan: Plan,
 }
 
@@ -75,6 +77,8 @@ pub fn place(context: &GroupingContext<'_>, mut parts: Vec<Part>, counts_have_pa
         context,
         between: first_end..parts.last().map_or(0, |part| part.entries.start),
         spacing,
+        may_lack_answers: !context.boards.are_unknown()
+            || parts.iter().all(|part| part.board.is_none()),
         has_one_line_each: parts.iter().all(|part| part.entries.len() == 1),
         plan: Plan {
             has_empty_paths: (seen.has_paths || !seen.has_counts)
@@ -83,6 +87,12 @@ pub fn place(context: &GroupingContext<'_>, mut parts: Vec<Part>, counts_have_pa
             ..Plan::default()
         },
     };
+    if has_a_line_for_each_board(context) && !counts_have_paths {
+        let lines = 0..boards as u32;
+        let stand_ins = lines.clone().filter(|&line| !entries[line as usize].is_meaningful());
+        let answers = lines.clone().map(|line| (line, line..line + 1)).collect();
+        return Plan { answers, stand_ins: stand_ins.collect(), ..placer.plan };
+    }
     // A stray name moves nothing.
     let strays = parts.extract_if(.., |part| part.board == Some(NO_BOARD));
     placer.plan.answers.extend(strays.map(|part| (NO_BOARD, part.entries)));
@@ -110,10 +120,28 @@ pub fn place(context: &GroupingContext<'_>, mut parts: Vec<Part>, counts_have_pa
     placer.plan
 }
 
+/// True if there are just as many lines as boards, and none has a label, a board or any prose.
+fn has_a_line_for_each_board(context: &GroupingContext<'_>) -> bool {
+    let is_bare = |entry: &Entry| match entry.line.content {
+        _ if entry.line.label.is_some() || entry.is_in_grid || !entry.boards.is_empty() => false,
+        Content::Empty | Content::Text(TextKind::Failure) => true,
+        Content::Text(_) => false,
+        Content::Claims { kind, .. } => {
+            kind == ClaimKind::Unsolvable || entry.line.wording <= Line::BARE_COUNT_AND_PATH
+        }
+    };
+    let entries = &context.transcript.entries;
+    entries.len() == context.boards.len() && entries.iter().all(is_bare)
+}
+
 impl Placer<'_> {
     fn add(&mut self, stretch: &Stretch<'_>) {
         let lacking = stretch.boards.len().saturating_sub(stretch.parts.len());
-        let stand_ins = if lacking > 0 { self.stand_ins(stretch, lacking) } else { Vec::new() };
+        let stand_ins = if lacking > 0 && self.may_lack_answers {
+            self.stand_ins(stretch, lacking)
+        } else {
+            Vec::new()
+        };
         let follows_unnamed = stretch.entries.start == 0
             && self.context.seen.answers > 0
             && self.context.seen.next_number.is_none();

@@ -190,24 +190,20 @@ impl<'a> RunFinder<'a> {
         let is_again = self.shown_after(at.entry).next().is_some_and(|(next, _)| next == shown);
         let is_counted = claim_after(self.transcript, at.entry)
             .is_some_and(|moves| moves > 0 && usize::from(moves) == run.moves);
+        let may_be_own = is_echo || are_one_move_apart(shape, start, shown);
+        let goes_on = (is_step && !run.has_arrived) || (shown == goal && is_counted);
         match other {
             _ if self.boards_lead && self.only_echoes => has_claim || !is_echo,
             // Where claims lead, it is the next claim that ends a run.
             _ if !self.boards_lead && has_claim && (is_step || is_echo) => false,
-            Some(board)
-                if !run.is_answer() && (is_echo || are_one_move_apart(shape, start, shown)) =>
-            {
-                has_claim
-                    && board <= at.due + 1 + at.texts
-                    && self.is_lone(shown, at)
-                    && (run.is_closed || !is_again)
+            // After a mere echo, a board that fits both answers is the next one's only if it is an echo too.
+            Some(board) if !run.is_answer() && may_be_own => {
+                let is_near = board <= at.due + 1 + at.texts;
+                has_claim && is_near && self.is_lone(shown, at) && (run.is_closed || !is_again)
             }
-            _ if !run.is_closed
-                && ((is_step && !run.has_arrived) || (shown == goal && is_counted)) =>
-            {
-                false
-            }
+            _ if !run.is_closed && goes_on => false,
             Some(_) if run.is_closed || !self.is_in_order => true,
+            // A run may pass through the start of a board that is asked much later.
             Some(board) if is_step && board > at.due + 2 + at.texts => false,
             Some(board) => !self.is_too_early(board, shown, run.moves > 0 || !is_step, at),
             None if is_echo => run.is_closed && is_again && self.boards_lead,

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::boards::Boards;
 use super::entries::{Entries, Form};
-use super::grouping::{GroupingContext, SeenSoFar};
-use super::messages::AnswerNote;
-use super::names::{BoardIndex, Labels, NO_BOARD, NameTally, Naming, board_labels};
+use super::grouping::GroupingContext;
+use super::links::SeenSoFar;
+use super::messages::{AnswerNote, note_skipped};
+use super::names::{BoardIndex, Labels, NO_BOARD, NameTally, Naming, board_labels, name_of, stem};
 use super::placing::{Plan, place};
 use super::table::{AnswerTable, Identity, ROW};
 use super::texts::{AnswerTexts, SubmittedAnswer};
@@ -81,12 +82,9 @@ impl Survey {
     /// True unless labels give some claims of a file for one board to other boards.
     fn is_one_answer(&self) -> bool {
         let labels = board_labels(&self.transcript);
-        let name = |label: &Label| match label.style {
-            LabelStyle::Name => (0, self.transcript.names.get(label.number as usize)),
-            _ => (label.number, &[][..]),
-        };
+        let name = |label: Label| name_of(label, &self.transcript);
         self.transcript.has_boards()
-            || labels.iter().all(|(_, label)| name(label) == name(&labels[0].1))
+            || labels.iter().all(|&(_, label)| name(label) == name(labels[0].1))
     }
 
     fn plan(
@@ -97,7 +95,7 @@ impl Survey {
         notes: &mut Vec<AnswerNote>,
     ) -> Plan {
         let context = GroupingContext::new(&self.transcript, boards, seen, is_strict);
-        let labels = Labels::find(&self.transcript, boards, seen.answers, seen.next_number);
+        let labels = Labels::find(&self.transcript, boards, seen);
         // A few labels among many answers are headings, such as the number of an assignment.
         let are_few =
             |answers: usize| 2 * labels.places.len() < answers && seen.next_number.is_none();
@@ -115,7 +113,7 @@ impl Survey {
             return Plan { answers, has_empty_paths: true, ..Plan::default() };
         }
         let plan = place(&context, parts, counts_have_paths);
-        notes.extend(plan.is_unsure.then_some(AnswerNote::Unplaced));
+        notes.extend((plan.is_unsure && !boards.are_unknown()).then_some(AnswerNote::Unplaced));
         plan
     }
 
@@ -179,11 +177,7 @@ impl Survey {
         };
         let mut skipped = entries.iter().enumerate().filter(is_skipped);
         if let Some((_, first)) = skipped.next() {
-            let more = 1 + skipped.count() as u64;
-            match notes.iter_mut().find(|note| matches!(note, AnswerNote::Skipped { .. })) {
-                Some(AnswerNote::Skipped { lines, .. }) => *lines += more,
-                _ => notes.push(AnswerNote::Skipped { lines: more, first: first.span.line.into() }),
-            }
+            note_skipped(1 + skipped.count() as u64, first.span.line, notes);
         }
         for mut wording in self.transcript.wordings() {
             let index = entries.partition_point(|entry| entry.span.line < wording.line);
@@ -207,6 +201,25 @@ impl Survey {
         self.next_board += 1;
         while self.read_answer_to(self.next_board - 1, entries, texts, submitted)? {}
         Ok(())
+    }
+
+    /// Reads the answer to the next board that has one, with its label, and tells whether there is one.
+    pub fn next_with_label(
+        &mut self,
+        entries: &mut Entries,
+        texts: &mut AnswerTexts<'_>,
+        submitted: &mut SubmittedAnswer,
+    ) -> Result<bool, Diagnostic> {
+        let Some((board, range)) = self.plan.answers.get(self.next_answer).cloned() else {
+            return Ok(false);
+        };
+        while self.read_answer_to(board, entries, texts, submitted)? && board != NO_BOARD {}
+        let first = &self.transcript.entries[range.start as usize];
+        let is_step = first.line.claim_kind() == Some(ClaimKind::Step);
+        let label = first.line.label.filter(|label| !is_step || label.style != LabelStyle::Number);
+        submitted.label =
+            label.map_or(Vec::new(), |label| stem(&name_of(label, &self.transcript)).to_vec());
+        Ok(true)
     }
 
     /// Adds the plan's next answer to `submitted`, if that is for `board`, and tells whether it was.
@@ -244,6 +257,7 @@ impl Survey {
                 submitted.add_written(&self.row.written);
                 std::mem::swap(&mut submitted.label, &mut self.row.label);
                 std::mem::swap(&mut submitted.kept, &mut self.row.kept);
+                submitted.board = self.row.board.take();
                 submitted.names_damaged_board = self.row.names_damaged_board;
             } else if is_stand_in && entry.line.content == Content::Text(TextKind::Comment) {
                 submitted.mark_unreadable(&self.text);

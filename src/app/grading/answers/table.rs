@@ -1,11 +1,11 @@
 //! The rows of a table of answers.
 
-use super::boards::{Boards, PuzzleRef};
-use super::columns::AnswerColumns;
+use super::boards::{Boards, KEY_SEPARATOR, PuzzleRef};
+use super::columns::{AnswerColumns, id_columns};
 use super::messages::AnswerNote;
 use super::names::{BoardIndex, Naming};
 use super::options::AnswerOptions;
-use super::texts::{AnswerTexts, SubmittedAnswer};
+use super::texts::{AnswerTexts, NamedBoard, SubmittedAnswer};
 use crate::app::diagnostic::Message;
 use crate::app::read::records::{Cursor, Ending, FieldKind, Fields, Incomplete, Record, Syntax};
 use crate::app::read::{BoardColumns, Layout, Row, RowError};
@@ -46,7 +46,9 @@ pub struct AnswerTable {
     /// Which of the boards' columns of ids the table has too, under the same name.
     pub shared_id: Option<usize>,
     /// True if the layout's board columns hold boards. Otherwise they only stand in for them.
-    names_boards: bool,
+    pub names_boards: bool,
+    /// True if each answer takes its row's board along.
+    pub hands_on_boards: bool,
     /// For each column that goes into the report, its place here if this table has it.
     kept: Vec<Option<usize>>,
     row: Row,
@@ -74,6 +76,7 @@ impl AnswerTable {
             identity,
             shared_id: None,
             names_boards,
+            hands_on_boards: false,
             kept,
             row: Row::new(),
             cells,
@@ -112,6 +115,15 @@ impl AnswerTable {
         } else {
             self.shared_id.map(|_| AnswerNote::IdsDiffer(name))
         }
+    }
+
+    /// Returns the latest row's key, or else its ids, as a board's keys are written.
+    pub fn keys_of_row(&self) -> Vec<u8> {
+        if let Identity::Key(_) = self.identity {
+            return self.key.clone();
+        }
+        let ids = id_columns(&self.layout.names).into_iter();
+        ids.map(|column| self.row.key(&[column])).collect::<Vec<_>>().join(&KEY_SEPARATOR)
     }
 
     /// Returns the first of the columns to keep that this table lacks.
@@ -183,17 +195,22 @@ impl AnswerTable {
                 && !written.contains(&self.layout.delimiter())
                 && self.layout.names.len() > 1
         };
-        let mut is_readable = self.columns.read(fields, line, texts, submitted);
-        for column in &self.kept {
-            submitted.kept.push(column.map_or(b"", |column| fields.get(column)));
-        }
         let mut damage = record.error.clone().map(RowError::from);
+        let mut is_readable = false;
         if self.names_boards {
             let board = self.read_board(record, texts.options, submitted);
-            is_readable |= board.is_ok();
+            is_readable = board.is_ok();
             if self.identity == Identity::Board {
                 damage = board.err();
             }
+        }
+        if let Some(board) = &submitted.board {
+            texts.reader.lines.shapes = vec![board.start.shape()];
+        }
+        let fields = &self.row.fields;
+        is_readable |= self.columns.read(fields, line, texts, submitted);
+        for column in &self.kept {
+            submitted.kept.push(column.map_or(b"", |column| fields.get(column)));
         }
         match &self.identity {
             Identity::Key(columns) => self.key = self.row.key(columns),
@@ -259,7 +276,12 @@ impl AnswerTable {
         submitted.names_damaged_board = read.is_err() && self.identity == Identity::Board;
         if read.is_ok() {
             let naming = Naming::Board { with_goal: self.layout.goal.is_some() };
-            naming.write(PuzzleRef::new(&self.row.board, &self.row.goal, b""), &mut self.key);
+            let Row { board, goal, .. } = &self.row;
+            naming.write(PuzzleRef::new(board, goal, b""), &mut self.key);
+            submitted.board = self.hands_on_boards.then(|| {
+                let written = self.row.board_text(&self.layout);
+                Box::new(NamedBoard { start: board.clone(), goal: goal.clone(), written })
+            });
         }
         read
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use regex::bytes::Regex;
 
 use super::options::AnswerOptions;
-use crate::puzzle::board::Shape;
+use crate::puzzle::board::{Board, Shape};
 use crate::syntax::answer::{Answer, Claim, Flaw};
 use crate::syntax::grammar::{CellKind, Roles, TextReader, truth_of};
 use crate::syntax::text::{self, PackedTexts};
@@ -26,6 +26,16 @@ pub struct SubmittedAnswer {
     pub names_damaged_board: bool,
     /// The texts of its row's columns that go into the report.
     pub kept: PackedTexts,
+    /// The board in its row, if the reader was given no boards.
+    pub board: Option<Box<NamedBoard>>,
+}
+
+/// A board that stands beside its answer.
+#[derive(Clone, Debug)]
+pub struct NamedBoard {
+    pub start: Board,
+    pub goal: Board,
+    pub written: Vec<u8>,
 }
 
 impl SubmittedAnswer {
@@ -36,6 +46,7 @@ impl SubmittedAnswer {
         self.label.clear();
         self.names_damaged_board = false;
         self.kept.clear();
+        self.board = None;
     }
 
     /// Adds a line or a cell to the answer as written.
@@ -267,7 +278,9 @@ impl<'a> AnswerTexts<'a> {
     pub fn count_wordings(&mut self) {
         if let Some(wordings) = &self.options.wordings {
             let lines = self.reader.wordings.drain(..);
-            self.file.iter().zip([lines]).for_each(|(file, lines)| wordings.add(file, lines));
+            if let Some(file) = &self.file {
+                wordings.add(file, lines);
+            }
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct CompareOptions {
     /// The columns that the user has asked for, which come last.
     pub with: Vec<ColumnSource>,
     pub wants_statistics: bool,
+    /// True if no board is searched before its answer asks for that.
+    pub defers_searches: bool,
     /// The program that gives the answers, if one does.
     pub program: Option<Program>,
 }
@@ -36,14 +38,14 @@ impl CompareOptions {
         SourceOptions {
             encoding: self.answers.read.encoding,
             sheet: SheetChoice { name: self.read.sheet.as_deref(), judge: None },
-            line_buffered: false,
+            ..SourceOptions::default()
         }
     }
 
     /// Returns the size up to which every board is solved. A larger board is searched only as far
     /// as its answer makes necessary.
     pub(super) fn most_cells_searched(&self, shows_every_optimum: bool) -> usize {
-        if self.answers.wordings.is_some() {
+        if self.defers_searches {
             0
         } else if shows_every_optimum
             || self.with.contains(&ColumnSource::Gap)
@@ -58,7 +60,7 @@ impl CompareOptions {
     }
 
     /// True if a count that is written as `solve` writes it means what it does there.
-    pub(super) fn counts_are_plain(&self) -> bool {
+    pub fn counts_are_plain(&self) -> bool {
         let syntax = &self.answers.syntax;
         let is_a_count = |word: &String| text::unsigned(word.as_bytes()).is_some();
         syntax.notation != Notation::Number

@@ -10,11 +10,10 @@ use super::error::AskingError;
 use super::options::CompareOptions;
 use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::grading::answers::{
-    AnswerColumns, AnswerFile, BoardList, KEY_SEPARATOR, PuzzleRef, SubmittedAnswer,
+    AnswerColumns, AnswerFile, AnswerTexts, BoardList, KEY_SEPARATOR, PlainColumns, PuzzleRef,
+    SubmittedAnswer, stem,
 };
-use crate::app::grading::answers::{AnswerTexts, PlainColumns, stem};
-use crate::app::grading::judging::PlainPaths;
-use crate::app::grading::judging::{CountTexts, Question, QuestionList, Questions};
+use crate::app::grading::judging::{CountTexts, PlainPaths, Question, QuestionList, Questions};
 use crate::app::lookup::{Block, Template};
 use crate::app::pipeline::{
     ALL_ROWS, BatchOrigin, BatchSink, Context, Needs, RowHandler, solve_rows,
@@ -22,8 +21,7 @@ use crate::app::pipeline::{
 use crate::app::read::records::Cursor;
 use crate::app::read::{ReadOptions, Row, RowReader};
 use crate::app::write::{OutputKind, WriteError};
-use crate::puzzle::board::Board;
-use crate::puzzle::board::Notation;
+use crate::puzzle::board::{Board, Notation};
 use crate::puzzle::engine::{Detail, Outcome, Status};
 use crate::puzzle::kernels::Distance;
 use crate::syntax::text;

@@ -95,6 +95,7 @@ fn why_unreadable(error: &Diagnostic) -> String {
                 cause @ (AnswerFileError::NoColumn
                 | AnswerFileError::NoColumnBesidePairs
                 | AnswerFileError::KeyWithoutTable
+                | AnswerFileError::NeedsBoards
                 | AnswerFileError::TooLong),
             ),
         ) => cause.message(),

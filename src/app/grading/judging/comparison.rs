@@ -1,9 +1,8 @@
 //! The one loop that pairs answers with boards and judges them, for `check`, `grade` and `judge`.
 //!
 //! Most answers are judged as they come. A question waits, and all after it, if the file needs to
-//! know every board before it can say more, if the notation is still to be chosen, if nothing
-//! has been claimed yet, or if its
-//! verdict takes a search, since searches are run together.
+//! know every board before it can say more, if the notation is still to be chosen, if nothing has
+//! been claimed yet, or if its verdict takes a search, since searches are run together.
 
 use std::collections::VecDeque;
 
@@ -19,8 +18,7 @@ use crate::puzzle::board::Notation;
 use crate::puzzle::engine::Solver;
 use crate::syntax::answer::Flaw;
 use crate::syntax::text;
-use crate::verdict::{Case, disagreement};
-use crate::verdict::{Reason, Replay, Rules, Ruling, Score, Verdict};
+use crate::verdict::{Case, Reason, Replay, Rules, Ruling, Score, Verdict, disagreement};
 
 /// Where a comparison gets its answers.
 pub enum Answers<'a> {

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::questions::Question;
-use crate::app::diagnostic::Diagnostic;
-use crate::app::diagnostic::Message;
+use crate::app::diagnostic::{Diagnostic, Message};
 use crate::app::grading::answers::SubmittedAnswer;
 use crate::puzzle::engine::Status;
-use crate::verdict::disagreement;
-use crate::verdict::{Rules, Ruling};
+use crate::verdict::{Rules, Ruling, disagreement};
 
 /// The verdict on one board, or on an answer that has none.
 pub struct Finding<'a> {

@@ -5,9 +5,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::app::diagnostic::Message;
+use crate::app::pipeline::Tally;
 use crate::app::read::detect::ANSWER_WORDS;
 use crate::app::read::records::Fields;
-use crate::app::read::{Input, Layout, ReadOptions, RowReader};
+use crate::app::read::{Input, Layout, ReadOptions, Row, RowReader};
 use crate::puzzle::board::{Board, Goal, is_solvable, manhattan};
 use crate::puzzle::engine::{Solver, Status};
 use crate::syntax::answer::{Answer, Claim};
@@ -16,6 +17,8 @@ use crate::syntax::text;
 use crate::verdict::{Case, Rules, Verdict};
 
 const MOST_COLUMNS_TRIED: usize = 8;
+/// A longer input is not two boards, and its rows are not worth counting.
+const MAX_PAIR_LEN: usize = 4096;
 
 /// A sign that an input was made for another goal.
 #[derive(Clone, Debug)]
@@ -33,8 +36,30 @@ struct SolvedRow {
     fields: Fields,
 }
 
-/// Returns a hint if the input seems to be made for another goal. `first_results` are those of its
-/// first rows, with `None` for an invalid row.
+/// Returns a hint that takes no search of the input's boards, and so can come before any.
+pub fn early_hint(solver: &Solver, input: &Input, options: &ReadOptions) -> Option<GoalHint> {
+    if input.layout.has_goals() {
+        return None;
+    }
+    let has_two_rows =
+        input.first_rows().bytes.len() < MAX_PAIR_LEN && input.known_rows() == Some(2);
+    let columns = answer_columns(&input.layout);
+    if !has_two_rows && columns.is_empty() {
+        return None;
+    }
+    let unsearched = |board: &Board, goal: &Board| match is_solvable(board, goal) {
+        true => Status::Limit { bound: manhattan(board, goal) },
+        false => Status::Unsolvable,
+    };
+    let rows = first_rows(input, options, |_, row| Some(unsearched(&row.board, &row.goal)));
+    if has_two_rows && options.goal.is_none() && may_be_a_pair(&rows, &input.layout) {
+        return Some(GoalHint::MayBeAPair);
+    }
+    goal_of_the_answers(&rows, &columns, &input.layout, solver, Rules::may_pass)
+}
+
+/// Returns a hint if the results show that the input was made for another goal. `first_results` are
+/// those of its first rows, with `None` for an invalid row.
 pub fn goal_hint(
     solver: &Solver,
     input: &Input,
@@ -42,15 +67,13 @@ pub fn goal_hint(
     first_results: &[Option<Status>],
     all_unsolvable: bool,
 ) -> Option<GoalHint> {
-    if may_be_a_pair(input, options, first_results) {
-        return Some(GoalHint::MayBeAPair);
-    }
     let columns = answer_columns(&input.layout);
     if input.layout.has_goals() || (columns.is_empty() && !all_unsolvable) {
         return None;
     }
-    let rows = first_rows(input, options, first_results);
-    if let Some(hint) = goal_of_the_answers(&rows, &columns, &input.layout, solver) {
+    let rows = first_rows(input, options, |index, _| *first_results.get(index)?);
+    let is_right = |rules: &Rules, case: &Case, answer: &Answer| rules.judge(case, answer).is_ok();
+    if let Some(hint) = goal_of_the_answers(&rows, &columns, &input.layout, solver, is_right) {
         return Some(hint);
     }
     if !all_unsolvable {
@@ -68,25 +91,24 @@ pub fn goal_hint(
     Some(GoalHint::AllUnsolvable { fitting })
 }
 
-/// True if the input is two boards that reach each other, where neither reaches the goal or the
-/// second is another usual goal.
-fn may_be_a_pair(input: &Input, options: &ReadOptions, results: &[Option<Status>]) -> bool {
-    if results.len() != 2 || input.layout.has_goals() || options.goal.is_some() {
-        return false;
-    }
-    let [SolvedRow { case: first, .. }, SolvedRow { case: second, .. }] =
-        &first_rows(input, options, results)[..]
-    else {
+/// True if the input's two rows are two boards of one shape. Where it has other columns or a count,
+/// they must reach each other, and the first must be unsolvable or the second another usual goal.
+fn may_be_a_pair(rows: &[SolvedRow], layout: &Layout) -> bool {
+    let [SolvedRow { case: first, .. }, SolvedRow { case: second, .. }] = rows else {
         return false;
     };
     let shape = first.board.shape();
     if shape != second.board.shape() || first.board == second.board {
         return false;
     }
+    let has_only_boards = layout.names.len() == layout.board.columns.len()
+        && !layout.has_header
+        && layout.count.is_none();
     let is_usual_goal =
         Goal::NAMED.iter().any(|(_, goal)| goal.board(shape).as_ref() == Ok(&second.board));
     let is_other_goal = is_usual_goal && second.board != second.goal;
-    is_solvable(&first.board, &second.board) && (first.truth == Status::Unsolvable || is_other_goal)
+    let is_telling = first.truth == Status::Unsolvable || is_other_goal;
+    has_only_boards || (is_telling && is_solvable(&first.board, &second.board))
 }
 
 /// Returns a hint if no column agrees with our results and one fits another goal.
@@ -95,6 +117,7 @@ fn goal_of_the_answers(
     columns: &[usize],
     layout: &Layout,
     solver: &Solver,
+    agrees: fn(&Rules, &Case, &Answer) -> bool,
 ) -> Option<GoalHint> {
     if rows.len() < 2 {
         return None;
@@ -107,10 +130,8 @@ fn goal_of_the_answers(
     for &column in columns {
         let parse = |row: &SolvedRow| reader.answer(row.fields.get(column), CellKind::Counts);
         let answers: Vec<Answer> = rows.iter().map(parse).collect();
-        let right = rows
-            .iter()
-            .zip(&answers)
-            .filter(|(row, answer)| rules.judge(&row.case, answer).is_ok());
+        let right =
+            rows.iter().zip(&answers).filter(|(row, answer)| agrees(&rules, &row.case, answer));
         if 2 * right.count() > rows.len() {
             return None;
         }
@@ -142,12 +163,19 @@ fn answer_columns(layout: &Layout) -> Vec<usize> {
     (0..layout.names.len()).filter(is_answer).take(MOST_COLUMNS_TRIED).collect()
 }
 
-fn first_rows(input: &Input, options: &ReadOptions, results: &[Option<Status>]) -> Vec<SolvedRow> {
+/// Returns those of the first rows that are boards, and for whose index `truth_of` knows a result.
+fn first_rows(
+    input: &Input,
+    options: &ReadOptions,
+    truth_of: impl Fn(usize, &Row) -> Option<Status>,
+) -> Vec<SolvedRow> {
     let mut reader = RowReader::new(&input.layout, options);
     let mut cursor = input.first_rows();
     let mut rows = Vec::new();
-    for &result in results {
-        if let (Some(Ok(())), Some(truth)) = (reader.next(&mut cursor), result) {
+    for index in 0..Tally::FIRST {
+        if let Some(Ok(())) = reader.next(&mut cursor)
+            && let Some(truth) = truth_of(index, &reader.row)
+        {
             let row = &reader.row;
             let case = Case::new(row.board.clone(), row.goal.clone(), truth);
             rows.push(SolvedRow { case, fields: row.fields.clone() });
@@ -176,8 +204,7 @@ impl Message for GoalHint {
                 )
             }
             GoalHint::MayBeAPair => {
-                "these two boards reach each other; if they are a start and its goal, pass --pairs"
-                    .into()
+                "there are just two boards; if they are a start and its goal, pass --pairs".into()
             }
         }
     }

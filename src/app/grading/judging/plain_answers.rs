@@ -69,7 +69,7 @@ impl CountTexts {
         }
         let (mut len, mut lines) = (bytes.len() - rest.len(), matched);
         // Any other line could still belong to the last count's answer, so the reader gets both.
-        if matched > 0 && !starts_with_bare_count(rest) {
+        if matched > 0 && split_bare_count(rest).is_none() {
             len -= last_len;
             lines -= 1;
         }
@@ -81,13 +81,19 @@ impl CountTexts {
     }
 }
 
-fn starts_with_bare_count(lines: &[u8]) -> bool {
-    matches!(
-        lines,
-        [b'0'..=b'9', b'\n' | b'\r', ..]
-            | [b'0'..=b'9', b'0'..=b'9', b'\n' | b'\r', ..]
-            | [b'-', b'1', b'\n' | b'\r', ..]
-    )
+/// Returns the first line if that is `-1` or a number of one or two digits, and the lines after it.
+#[inline]
+fn split_bare_count(lines: &[u8]) -> Option<([u8; 2], &[u8])> {
+    match *lines {
+        [digit @ b'0'..=b'9', b'\n', ref rest @ ..]
+        | [digit @ b'0'..=b'9', b'\r', b'\n', ref rest @ ..] => Some(([b'0', digit], rest)),
+        [first, second, b'\n', ref rest @ ..] | [first, second, b'\r', b'\n', ref rest @ ..] => {
+            // Half of all random boards are unsolvable, so a branch on that would be mispredicted.
+            let is_number = first.is_ascii_digit() & second.is_ascii_digit();
+            (is_number | ([first, second] == *b"-1")).then_some(([first, second], rest))
+        }
+        _ => None,
+    }
 }
 
 /// Boards with more cells than a `u32` has bits are left to the general reader.
@@ -239,6 +245,32 @@ impl PlainPaths {
             }
         }
     }
+}
+
+/// Moves both files past the lines on which they have the same bare count, and returns how many.
+pub fn skip_equal_counts<'a>(one: &mut AnswerFile<'a>, other: &mut AnswerFile<'a>) -> usize {
+    let (Some(first), Some(second)) = (one.upcoming_lines(), other.upcoming_lines()) else {
+        return 0;
+    };
+    let (mut rests, mut passed) = ([first, second], [first, second]);
+    let (mut lines, mut is_equal) = (0, false);
+    while let (Some((count, rest)), Some((other_count, other_rest))) =
+        (split_bare_count(rests[0]), split_bare_count(rests[1]))
+    {
+        // A count is known to be a whole answer only once another has followed it.
+        lines += usize::from(is_equal);
+        passed = rests;
+        is_equal = count == other_count;
+        if !is_equal {
+            break;
+        }
+        rests = [rest, other_rest];
+    }
+    let lens = [first.len() - passed[0].len(), second.len() - passed[1].len()];
+    for (file, len) in [one, other].into_iter().zip(lens).filter(|_| lines > 0) {
+        file.skip_lines(SkippedLines { len, lines, has_counts: true, ..SkippedLines::default() });
+    }
+    lines
 }
 
 #[cfg(test)]

@@ -7,5 +7,5 @@ mod test_cases;
 
 pub use graded::{FailedAnswer, Graded, Scale, Student};
 pub use html::{html, student_page};
-pub use tables::{AddedColumn, ColumnSource, FindingsTable, gradebook};
+pub use tables::{AddedColumn, ColumnSource, FindingsTable, gradebook, moves_cell, shown_text};
 pub use test_cases::{Visibility, gradescope, junit};

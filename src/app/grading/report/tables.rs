@@ -68,18 +68,12 @@ impl FindingsTable {
         let truth = question
             .filter(|question| question.problem.is_none())
             .map(|question| question.case.truth);
-        let moves = match truth {
-            Some(Status::Solved(moves)) => Cell::Number(moves.into()),
-            Some(Status::Unsolvable) => Cell::Number(-1),
-            Some(Status::Limit { .. }) | None => Cell::Missing,
-        };
         let board = question.map(|question| shortened(&question.written)).unwrap_or_default();
-        // A submission must not drive the terminal on which its report is read.
-        let answer = text::escaped(&shortened(&submitted.written));
+        let answer = shown_text(&submitted.written);
         let mut cells = vec![
             Cell::Number(finding.row.into()),
             Cell::Text(board.as_bytes()),
-            moves,
+            moves_cell(truth),
             Cell::Text(answer.as_bytes()),
             Cell::Text(ruling.verdict.name().as_bytes()),
             Cell::Text(detail.as_bytes()),
@@ -103,6 +97,20 @@ impl FindingsTable {
         }
         self.table.add(cells);
     }
+}
+
+/// Returns the cell for a board's optimum, which is empty unless that is known.
+pub fn moves_cell(truth: Option<Status>) -> Cell<'static> {
+    match truth {
+        Some(Status::Solved(moves)) => Cell::Number(moves.into()),
+        Some(Status::Unsolvable) => Cell::Number(-1),
+        Some(Status::Limit { .. }) | None => Cell::Missing,
+    }
+}
+
+/// Returns an answer as a report shows it. It must not drive the terminal on which that is read.
+pub fn shown_text(written: &[u8]) -> String {
+    text::escaped(&shortened(written))
 }
 
 fn added_text(

@@ -6,8 +6,8 @@ mod xlsx;
 
 use std::io::Read;
 
-pub use sheet::SheetRows;
-use sheet::{Sheet, Table};
+use sheet::Sheet;
+pub use sheet::{SheetRows, Table};
 
 use super::archive::{Archive, WorkbookKind};
 use super::error::{BinaryKind, FileCause, SheetNames, WorkbookError};

@@ -11,7 +11,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::sheet::{Place, Sheet, check_size, truth_value, write_number};
+use super::sheet::{MergedCell, Place, Sheet, check_size, truth_value, write_number};
 use crate::app::io::archive::Archive;
 use crate::app::io::error::WorkbookError;
 
@@ -36,6 +36,8 @@ struct Run {
     columns: std::ops::Range<u32>,
     /// The text, or `None` for a formula that has no saved value.
     text: Option<String>,
+    /// The rows that it reaches over, which are several if it is merged.
+    height: u32,
 }
 
 impl<R: BufRead> Content<R> {
@@ -77,6 +79,7 @@ impl<R: BufRead> Content<R> {
 
     fn read_rows(&mut self, sheet: &mut Sheet) -> Result<(), WorkbookError> {
         let mut next_row: u32 = 0;
+        let mut merged = Vec::new();
         let mut buffer = Vec::new();
         loop {
             match self.next(&mut buffer)? {
@@ -85,6 +88,10 @@ impl<R: BufRead> Content<R> {
                     let rows = next_row..next_row.checked_add(repeats).ok_or_else(too_far)?;
                     next_row = rows.end;
                     let runs = self.read_row()?;
+                    merged.extend(runs.iter().filter(|run| run.height > 1).map(|run| MergedCell {
+                        top: Place { row: rows.start, column: run.columns.start },
+                        bottom_row: rows.start.saturating_add(run.height - 1),
+                    }));
                     if !runs.is_empty() {
                         for row in rows {
                             add_row(sheet, row, &runs)?;
@@ -92,7 +99,9 @@ impl<R: BufRead> Content<R> {
                     }
                 }
                 Event::Start(tag) if tag.name().as_ref() == "table:shapes" => self.skip(&tag)?,
-                Event::End(tag) if tag.name().as_ref() == "table:table" => return Ok(()),
+                Event::End(tag) if tag.name().as_ref() == "table:table" => {
+                    return sheet.fill_merged(&merged);
+                }
                 _ => {}
             }
         }
@@ -121,7 +130,7 @@ impl<R: BufRead> Content<R> {
             }
             bytes += text.as_ref().map_or(0, String::len);
             check_size(bytes)?;
-            runs.push(Run { columns, text });
+            runs.push(Run { columns, text, height: count(&tag, "table:number-rows-spanned")? });
         }
     }
 
@@ -178,7 +187,7 @@ impl<R: BufRead> Content<R> {
 }
 
 fn add_row(sheet: &mut Sheet, row: u32, runs: &[Run]) -> Result<(), WorkbookError> {
-    for Run { columns, text } in runs {
+    for Run { columns, text, .. } in runs {
         for column in columns.clone() {
             match text {
                 Some(text) => sheet.add(Place { row, column }, text)?,

@@ -1,5 +1,6 @@
 //! The filled cells of a sheet, and the CSV that the readers take, with a record for each row.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::app::io::error::WorkbookError;
@@ -27,6 +28,12 @@ pub struct Sheet {
 pub struct Place {
     pub row: u32,
     pub column: u32,
+}
+
+/// A cell that reaches down over several rows.
+pub struct MergedCell {
+    pub top: Place,
+    pub bottom_row: u32,
 }
 
 struct StoredCell {
@@ -81,6 +88,27 @@ impl Sheet {
         self.add(place, UNSAVED_VALUE)
     }
 
+    /// Repeats each merged cell in the rows that it covers, as far down as the sheet has any cells.
+    pub fn fill_merged(&mut self, merged: &[MergedCell]) -> Result<(), WorkbookError> {
+        let Some(last) = self.cells.last().filter(|_| !merged.is_empty()) else { return Ok(()) };
+        let last_row = last.place.row;
+        let mut cells: BTreeMap<Place, &str> = self.cells().collect();
+        let mut repeats = 0;
+        for &MergedCell { top, bottom_row } in merged {
+            let Some(&text) = cells.get(&top) else { continue };
+            for row in top.row.saturating_add(1)..=bottom_row.min(last_row) {
+                repeats += 1;
+                check_size(repeats * size_of::<(Place, &str)>() * 2)?;
+                cells.insert(Place { row, ..top }, text);
+            }
+        }
+        let mut filled =
+            Sheet { bytes_before: self.bytes_before, ..Sheet::after(&[], String::new(), false) };
+        cells.into_iter().try_for_each(|(place, text)| filled.add(place, text))?;
+        (self.cells, self.texts) = (filled.cells, filled.texts);
+        Ok(())
+    }
+
     fn bytes_so_far(&self) -> usize {
         self.bytes_before + self.texts.len() + self.cells.len() * size_of::<StoredCell>()
     }
@@ -125,12 +153,20 @@ pub struct SheetRows {
     continued_lines: Vec<u64>,
     /// The rows in which a formula has no saved value, counted from 0.
     rows_with_unsaved_formulas: Vec<u32>,
+    /// The line of another text that each row was taken from, if they were.
+    original_lines: Vec<u64>,
 }
 
 impl SheetRows {
+    pub fn standing_for(original_lines: Vec<u64>) -> SheetRows {
+        SheetRows { original_lines, ..SheetRows::default() }
+    }
+
     /// Returns the number of the row that a line belongs to. Both count from 1.
     pub fn row_of(&self, line: u64) -> u64 {
-        line - self.continued_lines.partition_point(|&continued| continued <= line) as u64
+        let row =
+            line - self.continued_lines.partition_point(|&continued| continued <= line) as u64;
+        self.original_lines.get((row as usize).wrapping_sub(1)).copied().unwrap_or(row)
     }
 
     pub fn has_unsaved_formula(&self, line: u64) -> bool {
@@ -154,7 +190,7 @@ impl Table {
             && !sheet.cells().any(|(_, text)| text.contains(['\n', '\r']));
 
         let rows_with_unsaved_formulas = sheet.rows_with_unsaved_formulas.clone();
-        let rows = SheetRows { continued_lines: Vec::new(), rows_with_unsaved_formulas };
+        let rows = SheetRows { rows_with_unsaved_formulas, ..SheetRows::default() };
         let mut table = Table { bytes: Vec::new(), rows };
         let mut at = Place { row: 0, column: first_column };
         let mut cells = sheet.cells().peekable();

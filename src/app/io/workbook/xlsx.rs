@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::sheet::{Place, Sheet, truth_value, write_number};
+use super::sheet::{MergedCell, Place, Sheet, truth_value, write_number};
 use crate::app::io::error::WorkbookError;
 
 /// Reads the worksheets cell by cell, so the range that a sheet declares costs nothing.
@@ -17,6 +17,15 @@ pub fn read_sheets(zip: impl Read + Seek) -> Result<Vec<Sheet>, WorkbookError> {
         if about.typ != SheetType::WorkSheet {
             continue;
         }
+        let merged =
+            workbook.merge_cells_by_sheet_name(&about.name).map_err(WorkbookError::damaged)?;
+        let merged: Vec<MergedCell> = (merged.into_iter())
+            .filter(|area| area.end.0 > area.start.0)
+            .map(|area| MergedCell {
+                top: Place { row: area.start.0, column: area.start.1 },
+                bottom_row: area.end.0,
+            })
+            .collect();
         let mut cells =
             workbook.worksheet_cells_reader(&about.name).map_err(WorkbookError::damaged)?;
         let mut sheet = Sheet::after(&sheets, about.name, about.visible != SheetVisible::Visible);
@@ -32,6 +41,7 @@ pub fn read_sheets(zip: impl Read + Seek) -> Result<Vec<Sheet>, WorkbookError> {
                 sheet.add(place, &text)?;
             }
         }
+        sheet.fill_merged(&merged)?;
         sheets.push(sheet);
     }
     Ok(sheets)

@@ -161,10 +161,27 @@ impl<'a> ColumnChooser<'a> {
             (true, false) => Ok(first),
             (false, true) => Ok(second),
             _ if self.options.select.is_none() && second.boards > 0 => {
-                Err(self.several_board_columns(&[first, second]))
+                Err(self.why_tied(first, second))
             }
             _ => Ok(first),
         }
+    }
+
+    /// Returns the error for two equally good candidates that share a column. Where the row has room
+    /// for several such boards side by side, it names those instead.
+    fn why_tied(&self, first: &ColumnCandidate, second: &ColumnCandidate) -> LayoutError {
+        let mut apart: Vec<&ColumnCandidate> = Vec::new();
+        for tied in self.table.parse.columns.iter().filter(|tied| tied.score == first.score) {
+            if !apart.iter().any(|taken| taken.overlaps(&tied.columns)) {
+                apart.push(tied);
+            }
+        }
+        if apart.len() > 1 {
+            return self.several_board_columns(&apart);
+        }
+        LayoutError::OverlappingBoardColumns(
+            [first, second].map(|it| self.table.label(&it.columns)),
+        )
     }
 
     /// True if `candidate` holds boards of its own, beside those of the best candidate.

@@ -82,7 +82,10 @@ pub fn detect(sample: &Sample<'_>) -> Result<Detection, RowError> {
 fn detect_in(sample: &Sample<'_>) -> Result<Detection, RowError> {
     let options = sample.options;
     let mut notes = Vec::new();
-    let parse = best_parse(sample, &mut notes)?;
+    let mut parse = best_parse(sample, &mut notes)?;
+    if options.pairs && is_sized_pair(&parse) {
+        parse.preamble.count = None;
+    }
     if let Some(ambiguity) = &parse.preamble.ambiguity {
         return Err(ambiguity.clone());
     }
@@ -153,6 +156,7 @@ fn detect_in(sample: &Sample<'_>) -> Result<Detection, RowError> {
         pairs,
         size,
         count: parse.preamble.count,
+        is_whole_json: false,
     };
     let is_free_text = parse.syntax().is_plain_lines() || parse.syntax().is_grid();
     if is_free_text && !layout.has_goals() && options.goal.is_none() {
@@ -165,6 +169,13 @@ fn detect_in(sample: &Sample<'_>) -> Result<Detection, RowError> {
         found_boards: parse.score > 0 && first_error.is_none(),
         complete_as_typed: is_complete_as_typed(&parse, sample),
     })
+}
+
+/// True if the input is a start and its goal, below a number that is their side and no count.
+fn is_sized_pair(parse: &CandidateParse) -> bool {
+    let cells = parse.best_columns().map(|best| best.cells as u64);
+    let is_side = parse.preamble.count.is_some_and(|line| line.count.checked_pow(2) == cells);
+    is_side && parse.split.is_whole && parse.body().len() == 2
 }
 
 fn has_slashed_column(parse: &CandidateParse, board: &BoardColumns) -> bool {

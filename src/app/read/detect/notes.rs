@@ -51,6 +51,10 @@ pub enum Guess {
     GoalColumnsOverridden(Vec<ColumnLabel>),
     /// These columns are read in the order of the numbers in their names.
     ColumnsReordered(ColumnLabel),
+    /// One member of a JSON object is read, and this other one holds boards too.
+    OtherMemberUnused(Excerpt),
+    /// The user's expression matches nothing.
+    NothingExtracted,
 }
 
 impl Message for Guess {
@@ -95,6 +99,12 @@ impl Message for Guess {
             Guess::GoalLabelUnused => {
                 "this is labelled as a goal, but is not used as one; pass it with --goal".to_owned()
             }
+            Guess::OtherMemberUnused(name) => {
+                format!(
+                    "not reading {name}, which holds boards too; --select {name} reads it instead"
+                )
+            }
+            Guess::NothingExtracted => "--extract matches nothing here".to_owned(),
             Guess::LabelledPairs => {
                 "solving each start for the goal that is labelled beside it".to_owned()
             }

@@ -192,5 +192,6 @@ fn layout(
         pairs: false,
         size: None,
         count: None,
+        is_whole_json: false,
     }
 }

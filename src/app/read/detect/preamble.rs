@@ -37,6 +37,9 @@ impl Preamble {
         best: Option<&ColumnCandidate>,
         options: &ReadOptions,
     ) -> Preamble {
+        if options.extract.is_some() {
+            return Preamble::default();
+        }
         let rows = &RowClassifier::new(split, best);
         // A header that names the board's column makes a title of whatever stands above it.
         let naming_header = (0..rows.first_board)
@@ -410,6 +413,10 @@ impl<'a> RowClassifier<'a> {
     fn counting_row(&self) -> Option<CountingRow> {
         let fields = &self.rows.get(self.first_board)?.fields;
         let cells: Vec<&[u8]> = match self.syntax {
+            // pandas pads its columns, while a board on one line has single spaces.
+            Syntax::Lines if fields.get(0).windows(2).any(|gap| gap == b"  ") => {
+                fields.get(0).split(|&byte| byte == b' ').filter(|cell| !cell.is_empty()).collect()
+            }
             Syntax::Lines => fields.get(0).split(|byte| b",;\t".contains(byte)).collect(),
             _ => self.board_fields(self.first_board).collect(),
         };

@@ -13,7 +13,7 @@ use crate::app::read::records::{
     Cursor, Fields, GridRule, JsonFraming, Label, Quotes, Splitter, Syntax, SyntaxError, next_line,
     value_len,
 };
-use crate::puzzle::board::{MAX_CELLS, MAX_SIDE};
+use crate::puzzle::board::{MAX_CELLS, MAX_SIDE, Shape};
 use crate::syntax::cells::{Cells, WordCount, has_error_value, is_rule};
 use crate::syntax::text;
 
@@ -222,7 +222,10 @@ impl<'a> SyntaxSearch<'a> {
                 self.try_syntax(Syntax::Grid(GridRule::Blocks), start);
                 return;
             };
-            if could_start_grid(line.text) {
+            // pandas names a lone column 0, which is neither a count nor a size.
+            let is_header =
+                line.text == b"0" && self.sample.options.headers == HeaderChoice::Present;
+            if could_start_grid(line.text) && !is_header {
                 break line;
             }
             if !line.text.is_empty() {
@@ -235,14 +238,32 @@ impl<'a> SyntaxSearch<'a> {
             preamble.set_count(line.number, count, self.sample.options);
             self.try_grid_rules(below_line, &preamble);
         } else if let Some(size) = GridRule::size_line(line.text) {
-            preamble.size = Some(size);
-            self.try_grid_rule(GridRule::Height(size.rows()), below_line, &preamble);
+            preamble.size = Some(self.as_drawn(size, below_line));
+            self.try_sized_grids(below_line, &preamble);
         } else if let Some((size, count)) = GridRule::size_and_count_line(line.text) {
+            let size = self.as_drawn(size, below_line);
             preamble.set_size_and_count(line.number, size, count);
-            let rule = GridRule::Height(size.rows());
-            if self.is_promising(Syntax::Grid(rule), below_line, PROBED_GRIDS) {
-                self.try_grid_rule(rule, below_line, &preamble);
+            if self.is_promising(
+                Syntax::Grid(GridRule::Height(size.rows())),
+                below_line,
+                PROBED_GRIDS,
+            ) {
+                self.try_sized_grids(below_line, &preamble);
             }
+        }
+    }
+
+    /// Returns a stated size as the grid below it has it.
+    fn as_drawn(&self, size: Shape, mut below: Cursor<'a>) -> Shape {
+        let mut lines = std::iter::from_fn(|| next_line(&mut below, self.hash_is_blank).ok()?);
+        lines
+            .find(|line| !line.text.is_empty())
+            .map_or(size, |row| GridRule::as_drawn(size, row.text))
+    }
+
+    fn try_sized_grids(&mut self, start: Cursor<'a>, preamble: &Preamble) {
+        if let Some(size) = preamble.size {
+            self.try_grid_rule(GridRule::Height(size.rows()), start, preamble);
         }
     }
 

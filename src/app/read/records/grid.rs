@@ -39,6 +39,14 @@ impl GridRule {
         Shape::new(rows as usize, cols as usize).ok()
     }
 
+    /// Returns a stated size with its sides in the order of the grid that starts with `first_row`,
+    /// since some files give the width first.
+    pub fn as_drawn(size: Shape, first_row: &[u8]) -> Shape {
+        let is_width_first =
+            size.rows() != size.cols() && Cells::default().count_in_line(first_row) == size.rows();
+        if is_width_first && !size.is_line() { size.transposed() } else { size }
+    }
+
     /// Reads a line that gives a size and then a count, such as `3 4 100`.
     pub fn size_and_count_line(line: &[u8]) -> Option<(Shape, u64)> {
         let gap = line.iter().rposition(|byte| b" \t,".contains(byte))?;
@@ -69,6 +77,7 @@ pub fn next(
             record.set_error(SyntaxError::ExpectedSizedGrid, Some(Excerpt::new(first.text)));
             return Ok(Some(record));
         };
+        record.size = record.size.map(|size| GridRule::as_drawn(size, row.text));
         record.line = row.number;
         first = row;
     }

@@ -7,11 +7,11 @@ use std::io::{self, Seek};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::app::commands::error::CommandError;
+use super::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
-use crate::app::io::{FileCause, Source, is_standard_stream, open_raw};
+use crate::app::io::{FileCause, Source, input_files, is_standard_stream, open_raw};
 use crate::app::pipeline::ALL_ROWS;
-use crate::app::read::{HeaderChoice, Input, InputKind, ReadOptions};
+use crate::app::read::{Input, ReadOptions};
 use crate::syntax::cells::{CellsError, parse_board};
 use crate::syntax::text;
 
@@ -47,15 +47,54 @@ pub struct Shard {
     pub of: u64,
 }
 
-/// Returns a range for each input: all its rows, or those that belong to the shard. `boards` has
-/// the indices of the inputs that name no file, and are boards themselves.
+/// The inputs of a run, with each folder's files in its place.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    pub paths: Vec<PathBuf>,
+    /// The indices of those that name no file, and are boards themselves.
+    pub boards: BTreeSet<usize>,
+}
+
+impl Inputs {
+    /// `output` is left out of any folder, since an earlier run may have written it there.
+    pub fn of(
+        arguments: &[PathBuf],
+        output: Option<&Path>,
+        options: &ReadOptions,
+    ) -> Result<Inputs, Diagnostic> {
+        if let Some(board) = unquoted_board(arguments, options) {
+            return Ok(Inputs { paths: vec![board.into()], boards: BTreeSet::from([0]) });
+        }
+        let mut inputs = Inputs::default();
+        for argument in arguments {
+            if is_board(argument, options)? {
+                inputs.boards.insert(inputs.paths.len());
+                inputs.paths.push(argument.clone());
+            } else {
+                inputs.paths.extend(input_files(argument, output)?);
+            }
+        }
+        Ok(inputs)
+    }
+}
+
+/// True if these arguments begin with a file, a folder, `-` or what is meant as a board.
+pub fn begin_with_input(arguments: &[PathBuf], options: &ReadOptions) -> bool {
+    arguments.first().is_some_and(|first| {
+        is_standard_stream(first)
+            || first.symlink_metadata().is_ok()
+            || unquoted_board(arguments, options).is_some()
+            || is_board(first, options).unwrap_or(true)
+    })
+}
+
+/// Returns a range for each input: all its rows, or those that belong to the shard.
 pub fn input_ranges(
-    inputs: &[PathBuf],
-    boards: &BTreeSet<usize>,
+    inputs: &Inputs,
     shard: Option<Shard>,
     options: &ReadOptions,
 ) -> Result<Vec<InputRange>, Diagnostic> {
-    let mut origins = origins(inputs, boards, options.pairs);
+    let mut origins = origins(&inputs.paths, &inputs.boards, options.pairs);
     let mut row_ends = vec![ALL_ROWS; origins.len()];
     if let Some(shard) = shard {
         let mut lens = Vec::new();
@@ -121,7 +160,10 @@ impl InputRange {
     pub fn open(&self, options: &ReadOptions) -> Result<Input, Diagnostic> {
         match &self.origin {
             Origin::File(file) => Input::detect(file.open(options)?, options),
-            Origin::Arguments(table) => open_arguments(table, options),
+            Origin::Arguments(table) => Input::detect(
+                Source::from_bytes(ARGUMENT_NAME, table.clone())?,
+                &options.for_own_table(),
+            ),
         }
     }
 }
@@ -169,7 +211,7 @@ impl InputFile {
 }
 
 /// True if an argument names no file and reads as a board. One that comes close is an error.
-pub fn is_board(argument: &Path, options: &ReadOptions) -> Result<bool, Diagnostic> {
+fn is_board(argument: &Path, options: &ReadOptions) -> Result<bool, Diagnostic> {
     if is_standard_stream(argument) {
         return Ok(false);
     }
@@ -221,19 +263,6 @@ fn arguments_as_table(boards: &[&Path]) -> Vec<u8> {
         table += &format!("\"{}\"\n", board.to_string_lossy().replace('"', "\"\""));
     }
     table.into_bytes()
-}
-
-/// Opens a table of arguments. What the user has said about the layout of files does not apply.
-fn open_arguments(table: &[u8], options: &ReadOptions) -> Result<Input, Diagnostic> {
-    let options = ReadOptions {
-        kind: InputKind::Csv,
-        delimiter: Some(b','),
-        headers: HeaderChoice::Absent,
-        select: None,
-        goal_column: None,
-        ..options.clone()
-    };
-    Input::detect(Source::from_bytes(ARGUMENT_NAME, table.to_vec())?, &options)
 }
 
 #[cfg(test)]
