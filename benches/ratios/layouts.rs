@@ -40,6 +40,8 @@ struct Case<'a> {
     flags: &'a str,
     /// The input's header, and the input's part of the output's.
     headers: [&'a str; 2],
+    /// The rest of the output's header.
+    results: &'a str,
     /// It makes a row from a random 3x3 board and its moves.
     row: &'a dyn Fn(&str, i32, &mut Pcg64Mcg) -> Row,
 }
@@ -52,8 +54,15 @@ impl Row {
 }
 
 pub fn run(bench: &Bench, dataset: &Dataset) {
-    let case =
-        |name, limit, rows, row| Case { name, limit, rows, flags: "", headers: ["", "board"], row };
+    let case = |name, limit, rows, row| Case {
+        name,
+        limit,
+        rows,
+        flags: "",
+        headers: ["", "board"],
+        results: "moves",
+        row,
+    };
     let plain = case("", 1.0, PLAIN_ROWS, &|board, moves, _| Row::line(&spaced(board), moves));
     let goals = ["board,goal\n", "board,goal"];
     let shallow = shallow_4x4_boards();
@@ -75,6 +84,12 @@ pub fn run(bench: &Bench, dataset: &Dataset) {
             ..case("a goal on each row, with `--pairs`", 8.0, 5_000_000, &pair)
         },
         case("ragged spacing, on the general reader", 15.0, 2_000_000, &ragged),
+        case("a doubled space at a varying place", 15.0, 2_000_000, &with_doubled_space),
+        Case {
+            flags: "--with manhattan,misplaced",
+            results: "moves,manhattan,misplaced",
+            ..case("`--with manhattan,misplaced`", 3.0, 5_000_000, &with_estimates)
+        },
         case("4x4 boards of up to 10 moves", 100.0, 300_000, &shallow_row),
     ];
     if !bench.wants(SHARD) && !cases.iter().any(|case| bench.wants(case.name)) {
@@ -131,7 +146,7 @@ impl Case<'_> {
 
     fn check(&self, bench: &Bench, name: &str, rows: &str) {
         let mut file = File::open(bench.path(name)).unwrap();
-        let header = format!("{},moves\n", self.headers[1]);
+        let header = format!("{},{}\n", self.headers[1], self.results);
         let rounds = std::iter::repeat_n(rows, self.rows / DIFFERENT_ROWS);
         let mut found = Vec::new();
         for expected in [header.as_str()].into_iter().chain(rounds) {
@@ -188,6 +203,23 @@ fn ragged(board: &str, moves: i32, random: &mut Pcg64Mcg) -> Row {
         text += &" ".repeat(random.random_range(1..=3));
     }
     Row::line(text.trim_end(), moves)
+}
+
+fn with_doubled_space(board: &str, moves: i32, random: &mut Pcg64Mcg) -> Row {
+    let mut text = spaced(board);
+    text.insert(2 * random.random_range(0..8) + 1, ' ');
+    Row::line(&text, moves)
+}
+
+fn with_estimates(board: &str, moves: i32, _: &mut Pcg64Mcg) -> Row {
+    let (mut manhattan, mut misplaced) = (0, 0);
+    for (cell, tile) in board.char_indices().filter(|&(_, tile)| tile != '0') {
+        let home = GOAL.find(tile).unwrap();
+        manhattan += (cell / 3).abs_diff(home / 3) + (cell % 3).abs_diff(home % 3);
+        misplaced += usize::from(cell != home);
+    }
+    let text = spaced(board);
+    Row { output: format!("{text},{moves},{manhattan},{misplaced}\n"), input: text + "\n" }
 }
 
 /// Every 4x4 board of up to 10 moves, with its moves, from a BFS.

@@ -186,3 +186,28 @@ fn quotes_may_be_rare() {
         }
     }
 }
+
+#[test]
+fn estimates_in_blocks_are_those_of_each_board() {
+    let mut random = seeded(8);
+    let boards = Vec::from_iter((0..20_000).map(|_| random_board(&mut random, 9)));
+    for (blank, goal, columns) in [("x", "123456780", ""), ("0", "123804765", ",path")] {
+        let input = boards.join("\n").replace('0', blank);
+        let words =
+            format!("solve --goal {goal} --engine table --with manhattan,misplaced{columns}");
+        let rows = crate::support::table(&crate::support::pipe(&words, input).ok());
+        let oracle = crate::oracle::Oracle::new(goal, 3);
+        assert_eq!(rows.len(), boards.len() + 1);
+        for (row, board) in rows[1..].iter().zip(&boards) {
+            let tiles = board.char_indices().filter(|&(_, tile)| tile != '0');
+            let gaps = Vec::from_iter(tiles.map(|(cell, tile)| {
+                let home = goal.find(tile).unwrap();
+                (cell / 3).abs_diff(home / 3) + (cell % 3).abs_diff(home % 3)
+            }));
+            let misplaced = gaps.iter().filter(|&&gap| gap > 0).count();
+            let expected =
+                format!("{} {} {misplaced}", oracle.moves(board), gaps.iter().sum::<usize>());
+            assert_eq!(row[1..4].join(" "), expected, "{board}");
+        }
+    }
+}

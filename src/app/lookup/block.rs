@@ -140,6 +140,26 @@ impl BlockReader {
         }
     }
 
+    /// Adds up a weight for each cell and its tile, for each of the first boards.
+    pub fn sum_over_cells<const CELLS: usize>(
+        &self,
+        weights: &[[u16; CELLS]; CELLS],
+        sums: &mut [u32],
+    ) {
+        let Template { goal, slots, .. } = &self.template;
+        let mut by_symbol = [[0; 1 << u8::BITS]; CELLS];
+        for (by_symbol, weights) in by_symbol.iter_mut().zip(weights).take(goal.cells().len()) {
+            by_symbol[usize::from(b'0')..][..CELLS].copy_from_slice(weights);
+            by_symbol[usize::from(self.template.blank)] = weights[0];
+        }
+        let slots: [usize; CELLS] = std::array::from_fn(|cell| usize::from(slots[cell] % 16));
+        for (sum, symbols) in sums.iter_mut().zip(&self.scanned.cells) {
+            let weight =
+                |cell: usize| u32::from(by_symbol[cell][usize::from(symbols[slots[cell]])]);
+            *sum = (0..CELLS).map(weight).sum();
+        }
+    }
+
     pub fn board(&self, row: usize) -> Board {
         let mut board = Board::placeholder();
         self.fill_board(row, &mut board);

@@ -12,6 +12,7 @@ use crate::syntax::text;
 pub struct PaddedText([u8; 2 * LANES]);
 
 impl PaddedText {
+    pub const EMPTY: PaddedText = PaddedText([0; _]);
     const MAX_LEN: usize = 2 * LANES - 1;
 
     /// Pads the text, unless it is too long.

@@ -151,10 +151,6 @@ impl RowHandler for SolveOutput<'_> {
     }
 
     fn learn(&self, template: &Template, row: &Row, bytes: &[u8]) -> Option<BlockWriter> {
-        // Blocks take one text for all boards at the same distance.
-        if self.results.has_estimates() {
-            return None;
-        }
         self.texts.block_writer(template, row, bytes)
     }
 
