@@ -33,6 +33,15 @@ CACHES = [
     ("--size 4x5 --tier small", 30),
 ]
 
+# The tables that `tables build` adds to the release's, so that they serve the other goals too.
+ADDED = {
+    "--size 4x4 --tier large": {
+        "4x4-blank1-tiles00000fd.v1.table",
+        "4x4-blank4-tiles00000ef.v1.table",
+        "4x4-blank5-tiles00000df.v1.table",
+    }
+}
+
 EARLIER_TABLES = Path(__file__).parent / "earlier" / "tables.json"
 
 
@@ -79,7 +88,8 @@ def use_cache(
         before = identities(folder / "tables")
         current = {command: sandbox.current.output(command, folder) for command in commands}
         require_same(release, current)
-        if identities(folder / "tables") != before:
+        after = identities(folder / "tables")
+        if {name: after[name] for name in after.keys() - ADDED.get(flags, set())} != before:
             raise Mismatch("The current build has rebuilt, added or removed a table.")
 
         # A build that ignored the cache would have passed so far. One that reads it notices damage.

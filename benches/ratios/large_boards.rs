@@ -171,7 +171,7 @@ fn with_the_large_tier(bench: &Bench) {
     let peak_memory = costs.median_of(|cost| cost.peak_memory);
     report_figure("4x4, building: peak memory", peak_memory, "MB", Target::AtMost(2500.0));
     let on_disk = costs.median_of(|cost| cost.on_disk);
-    report_figure("4x4, building: on disk", on_disk, "MB", Target::AtMost(500.0));
+    report_figure("4x4, building: on disk", on_disk, "MB", Target::AtMost(320.0));
 
     // The lengths come from another tier, and `check` replays the paths.
     bench.time([bench.tilebatch(2, "generate --size 4x4 -c 1000 --seed 1 --tier medium")], "in");
@@ -181,23 +181,12 @@ fn with_the_large_tier(bench: &Bench) {
         assert_eq!(column(bench, 2), column(bench, 3));
         seconds
     };
-    let with_path = bench.sampler.repeat(3, || on(1, "nodes,path")).median();
+    on(1, "path");
     bench.time([bench.tilebatch(2, "check out")], "report");
-    let nodes_with_path = mean(&column(bench, 4));
-    let (two, one) = bench.sampler.race(11, || on(2, "nodes"), || on(1, "nodes"));
-    // The seconds for 1,000 boards are the milliseconds for one.
-    let work = format!(
-        "4x4, a random board of 1,000, cached, 1 thread, {:.0} nodes",
-        mean(&column(bench, 4))
-    );
-    report_figure(&work, one, "ms", Target::AtMost(1.0));
-    report("4x4, all 1,000 on 2 threads", "1 thread", (two, one), Target::AtLeast(1.8));
-    report_figure(
-        &format!("4x4, a board `--with path`, 1 thread, {nodes_with_path:.0} nodes"),
-        with_path,
-        "ms",
-        Target::None,
-    );
+    let times = bench.sampler.race(7, || on(2, "nodes"), || on(1, "nodes"));
+    let work =
+        format!("4x4, 1,000 random boards of {:.0} nodes, 2 threads", mean(&column(bench, 4)));
+    report(&work, "1 thread", times, Target::AtLeast(1.8));
 
     let rows: Vec<_> = column(bench, 1).into_iter().zip(column(bench, 2)).take(51).collect();
     let times = bench.sampler.each(&rows, |(board, moves)| solve_one(bench, board, moves));

@@ -8,8 +8,8 @@
 //! `.ci/bench` does that with the latest release.
 //!
 //! Slow rows run only for the word `slow`, or for their own: `effort4`, `effort5`, `large-build`,
-//! `ten-cached`, `ten-empty`, `ten-paths` and `korf-felner`. `TILEBATCH_KEPT_CACHE` names a folder
-//! that keeps their 5x5 tables from one run to the next.
+//! `easy-5x5`, `ten-cached`, `ten-empty`, `ten-paths` and `korf-felner`. `TILEBATCH_KEPT_CACHE` names
+//! a folder that keeps their 5x5 tables from one run to the next.
 
 mod answers;
 mod class;
@@ -31,6 +31,7 @@ mod short_paths;
 mod streams;
 mod summaries;
 mod usage;
+mod workloads;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -53,6 +54,7 @@ fn main() {
     bench.sampler.without_older(|| summaries::run(&bench, &dataset));
     class::run(&bench, &dataset);
     large_boards::run(&bench);
+    workloads::run(&bench);
     short_paths::run(&bench);
     optimal_5x5::run(&bench);
 }

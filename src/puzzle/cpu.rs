@@ -14,6 +14,26 @@ pub fn has_avx2() -> bool {
     *HAS_AVX2
 }
 
+/// Runs `work` in a copy that is compiled for AVX2 and the bit instructions, if the CPU has them.
+/// That holds only for what is inlined, so `work` and its inner loops must be `#[inline(always)]`.
+#[inline(always)]
+pub fn with_fastest_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `has_avx2` has checked for all of these features.
+        return unsafe { with_avx2(work) };
+    }
+    #[inline(never)]
+    fn portably<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    portably(work)
+}
+
 /// Starts to fetch the memory at this address into the cache.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {

@@ -35,6 +35,21 @@ impl Store {
         self.path(key).is_file()
     }
 
+    /// Returns the key of a file that has this pattern's database, which may have been built for
+    /// another goal. Without such a file, it is the pattern's own key.
+    pub fn key_of(&self, pattern: Pattern) -> Key {
+        let Pattern { shape, home: own_home, .. } = pattern;
+        // Standard goals have their blank in the top left quarter.
+        let is_other_home = |&home: &usize| {
+            let (row, col) = shape.row_and_col(home);
+            home != own_home && 2 * row < shape.rows() && 2 * col < shape.cols()
+        };
+        let others =
+            (0..shape.cells()).filter(is_other_home).map(|home| Pattern { home, ..pattern });
+        let alike = std::iter::once(pattern).chain(others.filter(|&other| pattern.is_like(other)));
+        alike.map(Key::Pattern).find(|key| self.has(key)).unwrap_or(Key::Pattern(pattern))
+    }
+
     /// Reads a table, provided that its file is there, is undamaged and holds `len` bytes.
     pub fn load(&self, key: &Key, len: usize) -> Option<Memory> {
         if !self.has(key) {

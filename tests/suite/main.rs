@@ -17,6 +17,7 @@ mod first_commands;
 mod forms;
 mod generate;
 mod grade;
+mod groups;
 mod judge;
 mod library;
 mod limits;

@@ -33,7 +33,7 @@ pub fn build(
     } else if shape.cells() > MAX_GRAPH_CELLS
         && let Some(built) = context.solver.build_patterns(&transform, tier)?
     {
-        built.patterns(shape, home).into_iter().map(Key::Pattern).collect()
+        built.patterns(shape, home).into_iter().map(|pattern| store.key_of(pattern)).collect()
     } else {
         return Ok(false);
     };

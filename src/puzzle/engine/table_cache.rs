@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::memory_limits::{free_address_space, free_in_cgroups, free_on_machine};
 use super::options::{Event, Observer};
 use crate::puzzle::store::{Key, Store};
+use crate::puzzle::tables::patterns::Pattern;
 use crate::puzzle::tables::{BuildProgress, Memory};
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -53,6 +54,10 @@ impl TableCache {
     /// Returns true if the store has a file for this table.
     pub fn is_stored(&self, key: &Key) -> bool {
         self.store.as_ref().is_some_and(|store| store.has(key))
+    }
+
+    pub fn key_of(&self, pattern: Pattern) -> Key {
+        self.store.as_ref().map_or(Key::Pattern(pattern), |store| store.key_of(pattern))
     }
 
     fn budget(&self) -> u64 {

@@ -69,17 +69,20 @@ pub fn board_at_depth(
         }
         let steps = depth - reached + 2 * stalled_rounds.min(MAX_STALLED_ROUNDS);
         let candidate = random_walk(&board, steps, random);
-        let outcome = solver.solve_to(&candidate, goal, Detail::Path)?;
-        let Status::Solved(moves) = outcome.status else {
-            return Err(GenerateError::DepthTimeLimit { depth });
+        // The walk itself shows a path, so only shorter ones need a search.
+        let known = reached + steps;
+        let moves = match solver.count_up_to(&candidate, goal, known.saturating_sub(1), None)? {
+            Status::Solved(moves) => moves as usize,
+            Status::Limit { bound } if bound as usize >= known => known,
+            _ => return Err(GenerateError::DepthTimeLimit { depth }),
         };
-        let moves = moves as usize;
         stalled_rounds = if moves > reached { 0 } else { stalled_rounds + 1 };
         if moves >= reached {
-            board = candidate;
-            for &step in &outcome.path[..moves.saturating_sub(depth)] {
-                board = board.moved(step).expect("the path is legal");
-            }
+            board = if moves > depth {
+                nearer(candidate, moves - depth, goal, depth, solver)?
+            } else {
+                candidate
+            };
             reached = moves.min(depth);
         }
     }
@@ -89,6 +92,21 @@ pub fn board_at_depth(
         reached,
         searches: MAX_SEARCHES,
     })
+}
+
+/// Follows a board's optimal path for so many moves, which lead to `depth`.
+fn nearer(
+    board: Board,
+    moves: usize,
+    goal: &Board,
+    depth: usize,
+    solver: &Solver,
+) -> Result<Board, GenerateError> {
+    let outcome = solver.solve_to(&board, goal, Detail::Path)?;
+    let path = outcome.path().ok_or(GenerateError::DepthTimeLimit { depth })?;
+    Ok(path[..moves]
+        .iter()
+        .fold(board, |board, &step| board.moved(step).expect("the path is legal")))
 }
 
 /// Makes random moves, none of which undoes the one before it.

@@ -22,6 +22,8 @@ pub struct Deepening<'a> {
     pub bound: usize,
     /// No bound above this is searched.
     ceiling: usize,
+    /// No iteration starts after this many nodes.
+    pub most_nodes: u64,
     detail: Detail,
     cache: &'a TableCache,
     /// True if the observer has been told that this search is slow.
@@ -37,6 +39,7 @@ impl<'a> Deepening<'a> {
         Deepening {
             bound: 0,
             ceiling,
+            most_nodes: u64::MAX,
             detail,
             cache,
             is_announced: false,
@@ -62,6 +65,13 @@ impl<'a> Deepening<'a> {
             return None;
         }
         Some(Outcome { cut_short_after: None, ..outcome })
+    }
+
+    /// Takes up a bound that has been proved elsewhere, but goes no further past the ceiling than a
+    /// search would.
+    pub fn raise_bound(&mut self, proven: usize) {
+        let excess = proven.saturating_sub(self.ceiling.saturating_add(1));
+        self.bound = self.bound.max(proven - excess / 2 * 2);
     }
 
     /// Finds what the detail asks for beyond the path, and tells how far it got.
@@ -97,7 +107,7 @@ impl<'a> Deepening<'a> {
 
     fn find_path<S: SearchSpace>(&mut self, space: &S, stop: &StopSignal<'_>) -> Option<Vec<Move>> {
         self.bound = self.bound.max(space.estimate());
-        while self.bound <= S::MAX_DEPTH.min(self.ceiling) {
+        while self.bound <= S::MAX_DEPTH.min(self.ceiling) && stop.nodes() < self.most_nodes {
             if stop.nodes() >= MIN_NODES_TO_ANNOUNCE || self.is_announced {
                 self.is_announced = true;
                 self.cache.notify(Event::Searching { bound: self.bound });
@@ -140,7 +150,9 @@ impl<'a> Deepening<'a> {
 }
 
 /// Once a board has taken this many nodes, its iterations are offered to idle threads.
-const MIN_NODES_TO_SHARE: u64 = 30_000;
+pub const MIN_NODES_TO_SHARE: u64 = 30_000;
+/// So are those of a search that goes on from a bound this far above its estimate.
+const MIN_GAP_TO_SHARE: usize = 10;
 /// Prefixes differ greatly in cost, so each thread needs this many for the load to even out.
 const PREFIXES_PER_THREAD: usize = 48;
 /// Prefixes grow by this many moves at a time, and stay shorter than `PREFIX_LEN_LIMIT`.
@@ -165,7 +177,9 @@ pub fn search_iteration<S: SearchSpace>(
 ) -> Option<IterationResult> {
     let last_needed = AtomicUsize::new(usize::MAX);
     let iteration = Iteration { space, stop, bound, objective, forced, last_needed };
-    if !stop.is_shared || stop.nodes() < MIN_NODES_TO_SHARE || rayon::current_num_threads() == 1 {
+    let is_large =
+        stop.nodes() >= MIN_NODES_TO_SHARE || bound >= space.estimate() + MIN_GAP_TO_SHARE;
+    if !stop.is_shared || !is_large || rayon::current_num_threads() == 1 {
         let mut findings = iteration.run_task(forced, objective, bound, 0)?;
         return Some(IterationResult { path: findings.paths.pop(), count: findings.count });
     }
@@ -317,7 +331,7 @@ impl<'a> BeamProbe<'a> {
         let mut partition = Vec::new();
         for pattern in Tier::Medium.patterns(problem.shape, problem.home) {
             partition.push(
-                databases.iter().find(|database| database.layout.pattern == pattern)?.clone(),
+                databases.iter().find(|database| database.layout.pattern.is_like(pattern))?.clone(),
             );
         }
         Some(BeamProbe { problem, partition, cache })

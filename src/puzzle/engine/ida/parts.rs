@@ -89,7 +89,7 @@ impl<'a> Parts<'a> {
         let mut symmetries = Vec::new();
         for (number, part) in catalogue.parts.iter().enumerate() {
             let database = &databases[part.pattern];
-            assert_eq!(database.layout.pattern, catalogue.patterns[part.pattern]);
+            assert!(database.layout.pattern.is_like(catalogue.patterns[part.pattern]));
             parts.bits[number] = database.bits();
             let known = symmetries.iter().position(|&symmetry| symmetry == part.symmetry);
             parts.symmetries[number] = known.unwrap_or(symmetries.len()) as u8;

@@ -1,4 +1,4 @@
-//! The search with pattern databases.
+//! The search with the pattern databases of one partition, on boards of more than 16 cells.
 //!
 //! Nearly every lookup misses the cache, so this expands a batch of nodes at a time: it first
 //! starts the lookups of all their children, and only then reads them. The stack stays in
@@ -14,6 +14,7 @@ use std::sync::Arc;
 use super::space;
 use super::space::{Objective, PRUNED, START, SearchSpace, SearchTask};
 use crate::puzzle::board::{Move, Problem};
+use crate::puzzle::cpu::with_fastest_instructions;
 use crate::puzzle::engine::nodes::{
     CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, Views, highest_first, move_mask,
 };
@@ -215,13 +216,6 @@ impl<'a, const VIEWS: usize, const PATTERNS: usize> PatternSpace<'a, VIEWS, PATT
             }
         }
     }
-
-    /// A copy of `search_from`, compiled a second time for CPUs that have these instructions.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn search_with_avx2(&self, start: Node<VIEWS, PATTERNS>, task: &mut SearchTask<'_>) {
-        self.search_from(start, task);
-    }
 }
 
 impl<const VIEWS: usize, const PATTERNS: usize> SearchSpace for PatternSpace<'_, VIEWS, PATTERNS> {
@@ -248,12 +242,10 @@ impl<const VIEWS: usize, const PATTERNS: usize> SearchSpace for PatternSpace<'_,
         if prefix.len() + node.estimate() > task.bound {
             return;
         }
-        #[cfg(target_arch = "x86_64")]
-        if crate::puzzle::cpu::has_avx2() {
-            // SAFETY: `has_avx2` has checked for all of these features.
-            return unsafe { self.search_with_avx2(node, task) };
-        }
-        self.search_from(node, task);
+        with_fastest_instructions(
+            #[inline(always)]
+            || self.search_from(node, task),
+        );
     }
 }
 

@@ -9,57 +9,80 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::lanes::Views;
 use crate::puzzle::board::Shape;
 use crate::puzzle::engine::options::{CancelToken, Event};
 use crate::puzzle::engine::outcome::SolveError;
 use crate::puzzle::engine::table_cache::{MEGABYTE, TableCache};
 use crate::puzzle::engine::threads;
-use crate::puzzle::store::Key;
 use crate::puzzle::tables::patterns::{Database, Pattern, PatternLayout, Tier};
 
 /// The selector of each shape and goal that a solver has met.
 #[derive(Default)]
-pub struct TierSelectors(Mutex<BTreeMap<TierTables, Arc<TierSelector>>>);
+pub struct TierSelectors {
+    by_goal: Mutex<BTreeMap<TierTables, Arc<TierSelector>>>,
+    /// The databases of all the active tiers, each as often as it is in use. Goals share them.
+    in_use: Mutex<Vec<Arc<Database>>>,
+}
 
 /// The keeper of the active tier for one standard shape and goal.
 pub struct TierSelector {
     tables: TierTables,
     active: Mutex<Arc<ActiveTier>>,
+    has_views: AtomicBool,
 }
 
 impl TierSelectors {
+    /// Returns true if this shape and goal have `Views`. It does not wait for a build.
+    pub fn has_views(&self, shape: Shape, home: usize) -> bool {
+        let selectors = self.by_goal.lock().expect("no search has panicked");
+        let selector = selectors.get(&TierTables { shape, home });
+        selector.is_some_and(|selector| selector.has_views.load(Relaxed))
+    }
+
     pub fn get(&self, shape: Shape, home: usize, policy: &SearchPolicy<'_>) -> Arc<TierSelector> {
         let tables = TierTables { shape, home };
-        let mut selectors = self.0.lock().expect("no search has panicked");
+        let mut selectors = self.by_goal.lock().expect("no search has panicked");
         selectors
             .entry(tables)
             .or_insert_with(|| Arc::new(TierSelector::new(tables, policy)))
             .clone()
     }
+
+    /// Returns the tier to search with, after moving up if the active one is outgrown. Other
+    /// threads wait here while one gets the new databases.
+    pub fn select(
+        &self,
+        selector: &TierSelector,
+        policy: &SearchPolicy<'_>,
+    ) -> Result<Arc<ActiveTier>, SolveError> {
+        let mut active = selector.active.lock().expect("no search has panicked");
+        if active.is_outgrown() && !policy.cancel.is_cancelled() {
+            let mut in_use = self.in_use.lock().expect("no search has panicked");
+            *active = Arc::new(selector.move_up(&active, &mut in_use, policy)?);
+            selector.has_views.store(active.views.is_some(), Relaxed);
+        }
+        Ok(active.clone())
+    }
 }
 
 impl TierSelector {
     fn new(tables: TierTables, policy: &SearchPolicy<'_>) -> TierSelector {
-        let active = ActiveTier::new(Vec::new(), upgrades(tables, None, &[], policy));
+        let active = ActiveTier::new(tables, Vec::new(), upgrades(tables, None, &[], policy));
         if policy.forced_tier.is_some() {
             active.mark_outgrown();
         }
-        TierSelector { tables, active: Mutex::new(Arc::new(active)) }
-    }
-
-    /// Returns the tier to search with, after moving up if the active one is outgrown. Other
-    /// threads wait here while one gets the new databases.
-    pub fn select(&self, policy: &SearchPolicy<'_>) -> Result<Arc<ActiveTier>, SolveError> {
-        let mut active = self.active.lock().expect("no search has panicked");
-        if active.is_outgrown() && !policy.cancel.is_cancelled() {
-            *active = Arc::new(self.move_up(&active, policy)?);
+        TierSelector {
+            tables,
+            active: Mutex::new(Arc::new(active)),
+            has_views: AtomicBool::new(false),
         }
-        Ok(active.clone())
     }
 
     fn move_up(
         &self,
         old: &ActiveTier,
+        in_use: &mut Vec<Arc<Database>>,
         policy: &SearchPolicy<'_>,
     ) -> Result<ActiveTier, SolveError> {
         let tier = match policy.forced_tier {
@@ -68,20 +91,23 @@ impl TierSelector {
         };
         let mut databases = old.databases.clone();
         if let Some(tier) = tier {
-            match self.tables.load_or_build(tier, &old.databases, policy.cache) {
+            match self.tables.load_or_build(tier, in_use, policy.cache) {
                 Ok(new_databases) => databases = new_databases,
                 Err(error) if policy.forced_tier.is_some() => return Err(error),
                 // Nobody asked for this tier, so the searches carry on with what they have.
                 Err(_) => {}
             }
         }
+        in_use.extend_from_slice(&databases);
         for database in &old.databases {
-            if !databases.iter().any(|kept| Arc::ptr_eq(kept, database)) {
+            let is_it = |other: &Arc<Database>| Arc::ptr_eq(other, database);
+            in_use.swap_remove(in_use.iter().position(is_it).expect("it has been in use"));
+            if !in_use.iter().any(is_it) {
                 policy.cache.release(database.layout.bytes() as u64);
             }
         }
         let upgrades = upgrades(self.tables, tier, &databases, policy);
-        Ok(ActiveTier::new(databases, upgrades))
+        Ok(ActiveTier::new(self.tables, databases, upgrades))
     }
 }
 
@@ -135,6 +161,7 @@ const LOAD_FORECAST_DIVISOR: u64 = 4;
 pub struct ActiveTier {
     /// The tier's databases. There are none at first, when searches use linear conflicts instead.
     pub databases: Vec<Arc<Database>>,
+    pub views: Option<Views>,
     /// The higher tiers that fit in memory, lowest first.
     upgrades: Vec<Upgrade>,
     search_cost: AtomicU64,
@@ -145,8 +172,13 @@ pub struct ActiveTier {
 }
 
 impl ActiveTier {
-    fn new(databases: Vec<Arc<Database>>, upgrades: Vec<Upgrade>) -> ActiveTier {
+    fn new(
+        tables: TierTables,
+        databases: Vec<Arc<Database>>,
+        upgrades: Vec<Upgrade>,
+    ) -> ActiveTier {
         ActiveTier {
+            views: Views::new(tables.shape, tables.home, &databases),
             databases,
             upgrades,
             search_cost: AtomicU64::new(0),
@@ -156,7 +188,7 @@ impl ActiveTier {
         }
     }
 
-    fn is_outgrown(&self) -> bool {
+    pub fn is_outgrown(&self) -> bool {
         self.outgrown.load(Relaxed)
     }
 
@@ -297,7 +329,7 @@ impl TierTables {
         let mut upgrade = Upgrade { tier, cost: 0, is_stored: true };
         for (index, &pattern) in patterns.iter().enumerate() {
             let entries = pattern.estimated_entries();
-            if cache.is_stored(&Key::Pattern(pattern)) {
+            if cache.is_stored(&cache.key_of(pattern)) {
                 upgrade.cost += entries / ENTRIES_PER_KILOBYTE * LOAD_COST_PER_KILOBYTE;
             } else {
                 upgrade.cost += entries * BUILD_COST_PER_ENTRY + BUILD_COST_PER_DATABASE;
@@ -336,13 +368,23 @@ impl TierTables {
         })
     }
 
-    /// Puts the databases of every tier up to `highest` in the store, and keeps none in memory.
+    /// Puts the databases of every tier up to `highest` in the store, and keeps none in memory. If
+    /// little more would serve every other goal at that tier, it stores that too.
     pub fn store_up_to(self, highest: Tier, cache: &TableCache) -> Result<(), SolveError> {
+        let release = |database: &Arc<Database>| cache.release(database.layout.bytes() as u64);
+        let mut databases = Vec::new();
         for tier in Tier::ALL.into_iter().filter(|&tier| tier <= highest) {
-            for database in self.load_or_build(tier, &[], cache)? {
-                cache.release(database.layout.bytes() as u64);
-            }
+            std::mem::take(&mut databases).iter().for_each(release);
+            databases = self.load_or_build(tier, &[], cache)?;
         }
+        for &home in highest.homes_built_together(self.shape) {
+            // These are a favour, so it is no error if they do not fit in the budget.
+            let others = TierTables { home, ..self }.load_or_build(highest, &databases, cache);
+            let is_new =
+                |other: &&Arc<Database>| find_database(&databases, other.layout.pattern).is_none();
+            others.iter().flatten().filter(is_new).for_each(release);
+        }
+        databases.iter().for_each(release);
         Ok(())
     }
 
@@ -365,7 +407,7 @@ impl TierTables {
         for pattern in self.missing_patterns(tier, loaded) {
             let bytes = pattern.estimated_entries() / ENTRIES_PER_BYTE;
             total += bytes;
-            if !cache.is_stored(&Key::Pattern(pattern)) {
+            if !cache.is_stored(&cache.key_of(pattern)) {
                 largest_to_build = largest_to_build.max(bytes);
             }
         }
@@ -384,7 +426,7 @@ fn node_cost(databases: &[Arc<Database>]) -> u64 {
 }
 
 fn find_database(databases: &[Arc<Database>], pattern: Pattern) -> Option<&Arc<Database>> {
-    databases.iter().find(|database| database.layout.pattern == pattern)
+    databases.iter().find(|database| database.layout.pattern.is_like(pattern))
 }
 
 /// Gets one database. It shares its layout with one of the `others` if it can.
@@ -396,7 +438,7 @@ fn load_or_build_database(
     let reused = others.iter().find_map(|other| other.layout.reused_for(pattern));
     let layout = reused.unwrap_or_else(|| PatternLayout::new(pattern));
     let peak_bytes = layout.bytes() as u64 * PatternLayout::BUILD_OVERHEAD;
-    let key = Key::Pattern(pattern);
+    let key = cache.key_of(pattern);
     let bits =
         cache.load_or_build(&key, layout.bytes(), peak_bytes, |progress| layout.build(progress))?;
     Some(Database::new(layout, bits))

@@ -4,7 +4,7 @@
 //! has every tile once is a partition, and gives a lower bound. Partitions have parts in common,
 //! and a part that is another's image under a symmetry is looked up in the other's database.
 
-use super::layout::{CellMasks, Pattern, cells_of};
+use super::layout::{Pattern, cells_of};
 use crate::puzzle::board::{Problem, Shape};
 
 /// A set of parts, or of partitions, is a word with a bit for each.
@@ -139,13 +139,11 @@ fn all_tiles(shape: Shape, home: usize) -> u32 {
     ((1 << shape.cells()) - 1) ^ 1 << home
 }
 
-/// Finds a symmetry under which the database of `known` has the distances of `wanted`. A database
-/// knows only the region of the blank's goal cell, so that cell may land anywhere in the region.
+/// Finds a symmetry under which the database of `known` has the distances of `wanted`.
 fn symmetry_between(wanted: Pattern, known: Pattern) -> Option<Symmetry> {
     Symmetry::all(wanted.shape).find(|symmetry| {
-        let homes = 1 << symmetry.cell(wanted.home) | 1 << known.home;
-        symmetry.set(wanted.tiles) == known.tiles
-            && CellMasks::new(known.shape).regions(known.tiles).any(|cells| cells & homes == homes)
+        let (home, tiles) = (symmetry.cell(wanted.home), symmetry.set(wanted.tiles));
+        known.is_like(Pattern { home, tiles, ..wanted })
     })
 }
 

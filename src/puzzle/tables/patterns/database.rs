@@ -4,21 +4,19 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::layout::{MAX_PATTERN_TILES, PatternLayout, SHIFTS, TileMove, WORD_BITS, cells_of};
+use super::lanes::LaneIndex;
+use super::layout::{CellMove, PatternLayout, SHIFTS, TileMove, WORD_BITS, cells_of};
 use super::quick_index::QuickIndex;
 use crate::puzzle::cpu::prefetch;
 use crate::puzzle::tables::memory::{BuildProgress, Memory};
-use crate::puzzle::tables::order;
 use crate::puzzle::tables::order::factorial;
-
-/// No placement of any pattern is further from the goal than this.
-const MAX_DISTANCE: u16 = 255;
 
 /// One bit of the distance from the goal for each placement of one pattern's tiles.
 pub struct Database {
     pub layout: PatternLayout,
     bits: Memory,
     quick_index: OnceLock<QuickIndex>,
+    lane_index: OnceLock<Box<LaneIndex>>,
 }
 
 /// Where a pattern's tiles are, and how many moves they need from there.
@@ -38,7 +36,7 @@ impl Database {
     /// Wraps the bits that `layout.build` made.
     pub fn new(layout: PatternLayout, bits: Memory) -> Database {
         assert_eq!(bits.len(), layout.bytes());
-        Database { layout, bits, quick_index: OnceLock::new() }
+        Database { layout, bits, quick_index: OnceLock::new(), lane_index: OnceLock::new() }
     }
 
     /// Returns the entries, eight to a byte, from its lowest bit up.
@@ -51,63 +49,58 @@ impl Database {
         self.quick_index.get_or_init(|| QuickIndex::new(&self.layout))
     }
 
-    /// Finds the placement of the pattern's tiles on a board in standard form, with its distance.
-    pub fn locate(&self, labels: &[u8], blank: usize) -> Placement {
+    /// Returns the index for lanes, which is worked out at the first call. It needs at most 16
+    /// cells.
+    pub fn lane_index(&self) -> &LaneIndex {
+        self.lane_index.get_or_init(|| LaneIndex::new(&self.layout))
+    }
+
+    /// Finds the placement of the pattern's tiles on a board in standard form. Its distance is the
+    /// tiles' Manhattan distance.
+    #[inline(always)]
+    pub fn place(&self, labels: &[u8]) -> Placement {
         let pattern = self.layout.pattern;
         let mut set = 0;
-        for (cell, &label) in labels.iter().enumerate() {
+        for (cell, &label) in labels[..pattern.shape.cells()].iter().enumerate() {
             set |= u32::from(pattern.has(label.into())) << cell;
         }
-        let mut sequence = [0; MAX_PATTERN_TILES];
-        let mut manhattan = 0;
-        for (slot, cell) in sequence.iter_mut().zip(cells_of(set)) {
-            *slot = labels[cell];
-            manhattan += pattern.shape.distance(cell, labels[cell].into());
+        let mut placement = Placement { set, order: 0, distance: 0 };
+        let mut later = pattern.tiles;
+        for cell in cells_of(set) {
+            let label = labels[cell];
+            // This is `order::rank`, with the later tiles as a set.
+            let smaller = later & ((1 << label) - 1);
+            placement.order =
+                placement.order * later.count_ones() as u16 + smaller.count_ones() as u16;
+            later ^= 1 << label;
+            let [row, col] = self.layout.coordinates(cell);
+            let [goal_row, goal_col] = self.layout.coordinates(label.into());
+            placement.distance += u16::from(row.abs_diff(goal_row) + col.abs_diff(goal_col));
         }
-        let order = order::rank(&sequence[..pattern.len()]) as u16;
-        let mut placement = Placement { set, order, distance: 0 };
-        // The database has the second bit of the distance, and the first is the Manhattan parity.
-        placement.distance = 2 * self.bit(self.entry(placement, blank)) + manhattan as u16 % 2;
-        placement.distance = self.count_moves_to_goal(placement, blank);
         placement
     }
 
-    /// Finds a whole distance by following falling entries to the goal. Only the two lowest bits
-    /// of `placement.distance` need to be right.
-    fn count_moves_to_goal(&self, mut placement: Placement, mut blank: usize) -> u16 {
-        let pattern = self.layout.pattern;
-        let goal =
-            self.entry(Placement { set: pattern.tiles, order: 0, distance: 0 }, pattern.home);
-        'descent: for moves in 0..=MAX_DISTANCE {
-            if self.entry(placement, blank) == goal {
-                return moves;
-            }
-            let mut regions = self.layout.regions(placement.set);
-            let region =
-                regions.find(|region| region >> blank & 1 == 1).expect("the blank's cell is free");
-            for TileMove { from, to } in self.layout.moves(placement.set, region) {
-                let moved = self.moved(placement, from, to);
-                if self.change(placement.distance, self.entry(moved, from)) == -1 {
-                    placement = Placement { distance: placement.distance.wrapping_sub(1), ..moved };
-                    blank = from;
-                    continue 'descent;
-                }
-            }
-            unreachable!("every entry but the goal's has a lower neighbour");
-        }
-        unreachable!("no entry is above {MAX_DISTANCE}")
+    /// Raises the distance that `place` has given to the least that fits the database's bit. It is
+    /// then too low by a multiple of four, if at all, so `change` holds for it.
+    #[inline(always)]
+    pub fn estimate(&self, placement: Placement, blank: usize) -> Placement {
+        let is_short = self.bit(self.entry(placement, blank)) ^ placement.distance >> 1 & 1;
+        Placement { distance: placement.distance + 2 * is_short, ..placement }
+    }
+
+    /// Returns true if all the pattern's tiles are in their goal cells.
+    #[inline(always)]
+    pub fn is_home(&self, placement: Placement) -> bool {
+        (placement.set == self.layout.pattern.tiles) & (placement.order == 0)
     }
 
     /// Returns the placement after the tile in `from` slides to `to`, still with the old distance.
     #[inline(always)]
     pub fn moved(&self, placement: Placement, from: usize, to: usize) -> Placement {
-        let shift = self.layout.shift(PatternLayout::shift_index(placement.set, from, to));
-        let order = shift.apply(placement.order.into());
-        Placement {
-            set: placement.set ^ 1 << from ^ 1 << to,
-            order: order as u16,
-            distance: placement.distance,
-        }
+        let step = CellMove::new(from, to);
+        let order =
+            self.layout.shift(step.shift_index(placement.set)).apply(placement.order.into());
+        Placement { set: placement.set ^ step.both_cells, order: order as u16, ..placement }
     }
 
     /// Starts to fetch an entry, so that several cache misses overlap.
@@ -128,8 +121,7 @@ impl Database {
     /// Returns the number of the entry for a placement and the cell of the blank.
     #[inline(always)]
     pub fn entry(&self, placement: Placement, blank: usize) -> usize {
-        usize::from(placement.order) * self.layout.row_len()
-            + self.layout.block(self.layout.set_number(placement.set), blank)
+        self.layout.entry(self.layout.set_number(placement.set), placement.order, blank)
     }
 
     #[inline(always)]
@@ -249,7 +241,7 @@ impl PatternLayout {
         /// A task reads this many words of each block, so that it uses a whole cache line.
         const CACHE_LINE_WORDS: usize = 8;
 
-        let row_words = self.row_len() / WORD_BITS;
+        let row_words = self.row_len / WORD_BITS;
         let bands = into.par_chunks_mut(CACHE_LINE_WORDS * WORD_BITS * row_words);
         bands.enumerate().for_each(|(band, rows)| {
             for column in 0..row_words {
@@ -284,7 +276,7 @@ impl PatternLayout {
                 let moved = set ^ 1 << from ^ 1 << to;
                 SourceBlock {
                     block: self.block(self.set_number(moved), from) as u32,
-                    shift: PatternLayout::shift_index(moved, to, from) as u8,
+                    shift: CellMove::new(to, from).shift_index(moved) as u8,
                 }
             };
             self.moves(set, region).map(source).collect()

@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use crate::puzzle::board::{Move, Shape};
+use crate::puzzle::board::Shape;
 use crate::puzzle::tables::order::{Shift, factorial};
 
 /// Shapes of up to this many cells can have pattern databases.
@@ -34,6 +34,18 @@ impl Pattern {
     /// Returns true if the tile with this label belongs to the pattern.
     pub fn has(&self, label: usize) -> bool {
         self.tiles >> label & 1 == 1
+    }
+
+    /// Returns the goal cells of the blank that the pattern's database serves. It knows only the
+    /// region of that cell, so it is the same for them all.
+    pub fn homes(&self) -> u32 {
+        CellMasks::new(self.shape).region_of(self.tiles, 1 << self.home)
+    }
+
+    /// Returns true if both patterns have the same database.
+    pub fn is_like(&self, other: Pattern) -> bool {
+        (self.shape, self.tiles) == (other.shape, other.tiles)
+            && self.homes() >> other.home & 1 == 1
     }
 
     /// Counts the sets of cells that the tiles can occupy.
@@ -74,8 +86,8 @@ const HIGH_CELLS: usize = MAX_PATTERN_CELLS - LOW_CELLS;
 #[derive(Clone, Copy)]
 struct SetBlocks([u64; 2]);
 
-const REGION_BITS: usize = 3;
-const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
+pub(super) const REGION_BITS: usize = 3;
+pub(super) const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
 const CELLS_PER_WORD: usize = 16;
 const FIRST_BLOCK_SHIFT: u32 = 32;
 
@@ -95,11 +107,47 @@ pub(super) struct TileMove {
     pub to: usize,
 }
 
+/// A tile's move from one cell to the next, prepared for quick lookups.
+#[derive(Clone, Copy, Default)]
+pub struct CellMove {
+    pub(super) both_cells: u32,
+    /// Two masks, with a bit for each other cell that comes before one of the move's cells.
+    before_from: u32,
+    before_to: u32,
+    /// The tile leaves this cell to the blank.
+    pub from: u8,
+}
+
+impl CellMove {
+    #[inline(always)]
+    pub fn new(from: usize, to: usize) -> CellMove {
+        let both_cells = 1 << from | 1 << to;
+        let before = |cell: usize| ((1 << cell) - 1) & !both_cells;
+        CellMove { both_cells, before_from: before(from), before_to: before(to), from: from as u8 }
+    }
+
+    /// Returns the tile's places in the sequence of the tiles in `set`, before and after the move.
+    #[inline(always)]
+    pub(super) fn places(&self, set: u32) -> (usize, usize) {
+        let place = |before: u32| (set & before).count_ones() as usize;
+        (place(self.before_from), place(self.before_to))
+    }
+
+    /// Returns the index of the shift that the order of the tiles in `set` takes.
+    #[inline(always)]
+    pub(super) fn shift_index(&self, set: u32) -> usize {
+        let (from, to) = self.places(set);
+        (from * MAX_PATTERN_TILES + to) % SHIFTS
+    }
+}
+
 /// The numbering of one pattern's entries. A set of cells is a word with a bit for each.
 pub struct PatternLayout {
     pub pattern: Pattern,
     /// The number of blocks.
     pub(super) blocks: usize,
+    /// The number of entries for one order of the tiles, padded to whole words.
+    pub(super) row_len: usize,
     /// The number of words that one block takes during the build.
     pub(super) block_words: usize,
     /// For each set of low cells, its rank among those of the same size.
@@ -111,7 +159,8 @@ pub struct PatternLayout {
     sets: Arc<[SetBlocks]>,
     /// The changes of the tiles' order, by `shift_index`.
     shifts: [Shift; SHIFTS],
-    masks: CellMasks,
+    pub(super) masks: CellMasks,
+    coordinates: [[u8; 2]; MAX_PATTERN_CELLS.next_power_of_two()],
 }
 
 /// Yields the cells of a set, from the lowest.
@@ -150,18 +199,40 @@ impl CellMasks {
             if free == 0 {
                 return None;
             }
-            // The region starts as the lowest free cell, and floods in all four directions at once.
-            let mut region = free & free.wrapping_neg();
-            let mut before = 0;
-            while region != before {
-                before = region;
-                let beside =
-                    region << 1 & self.without_first_col | region >> 1 & self.without_last_col;
-                region |= (beside | region << self.cols | region >> self.cols) & free;
-            }
+            let region = self.region_of(set, free & free.wrapping_neg());
             free &= !region;
             Some(region)
         })
+    }
+
+    /// Floods the cells that are not in `set` from those in `region`, in all four directions at
+    /// once.
+    #[inline(always)]
+    pub fn region_of(self, set: u32, mut region: u32) -> u32 {
+        let mut before = 0;
+        while region != before {
+            before = region;
+            let [down, left, right, up] = self.movable_into(self.all & !set, region);
+            region |= down | left | right | up;
+        }
+        region
+    }
+
+    /// Returns the cells of `set` from which a step down, left, right and up leads into `region`.
+    #[inline(always)]
+    pub fn movable_into(self, set: u32, region: u32) -> [u32; 4] {
+        [
+            set & region >> self.cols,
+            set & region << 1 & self.without_first_col,
+            set & region >> 1 & self.without_last_col,
+            set & region << self.cols,
+        ]
+    }
+
+    /// Returns the cell that the move with this number leads to, which must be on the board.
+    #[inline(always)]
+    pub fn beside(self, cell: usize, step: usize) -> usize {
+        cell.wrapping_add([self.cols, usize::MAX, 1, self.cols.wrapping_neg()][step])
     }
 }
 
@@ -181,12 +252,17 @@ impl PatternLayout {
         let mut layout = PatternLayout {
             pattern,
             blocks: 0,
+            row_len: 0,
             block_words: factorial(pattern.len()).div_ceil(WORD_BITS),
             low_ranks: [0; 1 << LOW_CELLS],
             high_starts: [0; 1 << HIGH_CELLS],
             sets: Arc::default(),
             shifts: std::array::from_fn(|index| shift_for(pattern, index)),
             masks: CellMasks::new(pattern.shape),
+            coordinates: std::array::from_fn(|cell| {
+                let (row, col) = pattern.shape.row_and_col(cell);
+                [row as u8, col as u8]
+            }),
         };
         layout.number_sets();
         layout.number_blocks();
@@ -238,17 +314,12 @@ impl PatternLayout {
         }
         self.sets = sets.into();
         self.blocks = blocks as usize;
+        self.row_len = self.blocks.next_multiple_of(WORD_BITS);
     }
 
     /// Returns the size of the database.
     pub fn bytes(&self) -> usize {
-        self.row_len() * self.block_words * size_of::<u64>()
-    }
-
-    /// Counts the entries for one order of the tiles, padded to whole words.
-    #[inline(always)]
-    pub(super) fn row_len(&self) -> usize {
-        self.blocks.next_multiple_of(WORD_BITS)
+        self.row_len * self.block_words * size_of::<u64>()
     }
 
     /// Yields every set of cells that the tiles can occupy, in rising order, by Gosper's method.
@@ -267,10 +338,9 @@ impl PatternLayout {
 
     /// Yields each way for a tile in `set` to move into the blank's region.
     pub(super) fn moves(&self, set: u32, region: u32) -> impl Iterator<Item = TileMove> + use<> {
-        let shape = self.pattern.shape;
-        cells_of(set).flat_map(move |from| {
-            let neighbours = Move::ALL.into_iter().filter_map(move |step| shape.step(from, step));
-            neighbours.filter(move |to| region >> to & 1 == 1).map(move |to| TileMove { from, to })
+        let masks = self.masks;
+        masks.movable_into(set, region).into_iter().enumerate().flat_map(move |(step, cells)| {
+            cells_of(cells).map(move |from| TileMove { from, to: masks.beside(from, step) })
         })
     }
 
@@ -292,15 +362,16 @@ impl PatternLayout {
         ((words[1] >> FIRST_BLOCK_SHIFT) + region) as usize
     }
 
-    /// Returns the index of the shift that the tiles' order takes when the tile in `from` moves to
-    /// `to`.
+    /// Returns the number of the entry for a set, an order of the tiles and the cell of the blank.
     #[inline(always)]
-    pub(super) fn shift_index(set: u32, from: usize, to: usize) -> usize {
-        let others = set ^ 1 << from;
-        // A tile's place in the sequence is the number of other tiles in earlier cells.
-        let place =
-            |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize % MAX_PATTERN_TILES;
-        place(from) * MAX_PATTERN_TILES + place(to)
+    pub(super) fn entry(&self, set_number: usize, order: u16, blank: usize) -> usize {
+        usize::from(order) * self.row_len + self.block(set_number, blank)
+    }
+
+    /// Returns a cell's row and column.
+    #[inline(always)]
+    pub(super) fn coordinates(&self, cell: usize) -> [u8; 2] {
+        self.coordinates[cell % self.coordinates.len()]
     }
 
     #[inline(always)]

@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::layout::{MAX_PATTERN_CELLS, MAX_PATTERN_TILES, PatternLayout, SHIFTS, cells_of};
+use super::layout::{
+    CellMove, MAX_PATTERN_CELLS, MAX_PATTERN_TILES, PatternLayout, SHIFTS, cells_of,
+};
 use crate::puzzle::cpu::prefetch;
 use crate::puzzle::tables::order::factorial;
 
@@ -28,25 +30,6 @@ pub struct QuickIndex {
     row_len: usize,
 }
 
-/// A tile's move from one cell to the next, prepared for `QuickIndex::moved`.
-#[derive(Clone, Copy, Default)]
-pub struct CellMove {
-    both_cells: u32,
-    /// Two masks, with a bit for each other cell that comes before one of the move's cells.
-    before_from: u32,
-    before_to: u32,
-    /// The tile leaves this cell to the blank.
-    pub from: u8,
-}
-
-impl CellMove {
-    pub fn new(from: usize, to: usize) -> CellMove {
-        let both_cells = 1 << from | 1 << to;
-        let before = |cell: usize| ((1 << cell) - 1) & !both_cells;
-        CellMove { both_cells, before_from: before(from), before_to: before(to), from: from as u8 }
-    }
-}
-
 impl QuickIndex {
     /// Makes the index of a pattern of up to six tiles.
     pub(super) fn new(layout: &PatternLayout) -> QuickIndex {
@@ -56,7 +39,7 @@ impl QuickIndex {
             sets: filled(0),
             region_maps: filled([0; CELLS]),
             order_changes: filled([0; ORDERS]),
-            row_len: layout.row_len(),
+            row_len: layout.row_len,
         };
         for (shift, changes) in index.order_changes.iter_mut().enumerate() {
             for (order, change) in (0..).zip(&mut changes[..orders]) {
@@ -87,8 +70,7 @@ impl QuickIndex {
     /// Returns the set of cells and the order of a pattern's tiles after one of them has moved.
     #[inline(always)]
     pub fn moved(&self, set: u32, order: u16, step: &CellMove) -> (u32, u16) {
-        let place = |before: u32| (set & before).count_ones() as usize;
-        let (from, to) = (place(step.before_from), place(step.before_to));
+        let (from, to) = step.places(set);
         // Most moves keep the order. They all read the first cell, which stays in the cache.
         let cell = (from * MAX_PATTERN_TILES + to) * ORDERS + usize::from(order);
         let cell = std::hint::select_unpredictable(from == to, 0, cell);
@@ -143,11 +125,11 @@ mod tests {
         for (number, set) in layout.all_sets().enumerate() {
             let order = (number % 720) as u16;
             for blank in (0..25).filter(|cell| set >> cell & 1 == 0) {
-                let entry = usize::from(order) * layout.row_len() + layout.block(number, blank);
+                let entry = usize::from(order) * layout.row_len + layout.block(number, blank);
                 assert_eq!(index.entry(number, order, blank as u8), entry);
             }
             for TileMove { from, to } in layout.moves(set, !set) {
-                let shift = layout.shift(PatternLayout::shift_index(set, from, to));
+                let shift = layout.shift(CellMove::new(from, to).shift_index(set));
                 let moved = (set ^ 1 << from ^ 1 << to, shift.apply(order.into()) as u16);
                 assert_eq!(index.moved(set, order, &CellMove::new(from, to)), moved);
             }

@@ -1,6 +1,8 @@
 //! The solver: the tables and settings that searches share, and the choice of an engine for each
 //! board.
 
+mod groups;
+
 use std::cell::Cell;
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -11,12 +13,13 @@ use std::time::Duration;
 use super::approximate::{Approximator, EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS};
 use super::bfs::BfsBuffers;
 use super::complete_tables::{CompleteTables, MAX_SERIAL_CELLS, TableSlot, look_up, look_up_count};
-use super::ida::{SearchPolicy, TierSelectors, TierTables};
+use super::ida::{SearchPolicy, Searcher, TierTables};
 use super::options::{CancelToken, Engine, SolverOptions};
 use super::outcome::{Detail, Outcome, SolveError, Status};
+use super::shallow::Reach;
 use super::table_cache::TableCache;
 use super::threads::LazyPool;
-use super::{bfs, ida, shallow};
+use super::{bfs, shallow};
 use crate::puzzle::board::{Board, GoalTransform, Move, Problem, Shape, is_solvable, manhattan};
 use crate::puzzle::tables::patterns::Tier;
 use crate::puzzle::tables::{Distances, MAX_GRAPH_CELLS};
@@ -53,7 +56,7 @@ struct SharedTables {
     complete: CompleteTables,
     bfs_buffers: BfsBuffers,
     approximator: Approximator,
-    tier_selectors: TierSelectors,
+    searcher: Searcher,
     boards_ahead: AtomicU64,
 }
 
@@ -193,14 +196,18 @@ impl Solver {
         }
     }
 
-    /// Returns true if the shallow search comes before IDA* with its tables.
-    fn starts_shallow(&self, shape: Shape) -> bool {
-        let uses_ida = match self.engine {
+    /// Returns true if every board of this shape that takes a search is left to IDA*.
+    fn uses_ida(&self, shape: Shape) -> bool {
+        match self.engine {
             Engine::Auto => shape.cells() > MAX_GRAPH_CELLS,
             Engine::Ida => true,
             Engine::Bfs | Engine::Table => false,
-        };
-        uses_ida && self.tier.is_none() && !shape.is_line() && !self.is_cancelled()
+        }
+    }
+
+    /// Returns true if the shallow search comes before IDA* with its tables.
+    fn starts_shallow(&self, shape: Shape) -> bool {
+        self.uses_ida(shape) && self.tier.is_none() && !shape.is_line() && !self.is_cancelled()
     }
 
     /// Solves one board. The goal must have the board's shape.
@@ -300,7 +307,7 @@ impl Solver {
     ) -> Result<Outcome, SolveError> {
         // Past the ceiling, what is reported is the bound that IDA* proves.
         if self.starts_shallow(board.shape())
-            && let Some(outcome) = shallow::solve(board, goal, detail)
+            && let Some(outcome) = shallow::solve(board, goal, detail, Reach::ALONE)
             && outcome.moves().is_none_or(|moves| moves as usize <= limits.ceiling)
         {
             EASY_BOARDS.set(EASY_BOARDS.get() + 1);
@@ -382,7 +389,12 @@ impl Solver {
         detail: Detail,
         limits: SearchLimits,
     ) -> Result<Outcome, SolveError> {
-        let policy = SearchPolicy {
+        let policy = self.policy(limits);
+        self.in_pool(|| self.shared.searcher.solve(&policy, problem, detail))?
+    }
+
+    fn policy(&self, limits: SearchLimits) -> SearchPolicy<'_> {
+        SearchPolicy {
             cache: &self.shared.cache,
             forced_tier: self.tier,
             time_limit: limits.time,
@@ -390,8 +402,7 @@ impl Solver {
             boards_ahead: &self.shared.boards_ahead,
             easy_boards: EASY_BOARDS.take(),
             cancel: &self.cancel,
-        };
-        self.in_pool(|| ida::solve(&self.shared.tier_selectors, &policy, problem, detail))?
+        }
     }
 }
 
@@ -450,9 +461,10 @@ impl Solver {
         transform: &GoalTransform,
         tier: Tier,
     ) -> Result<Option<Tier>, SolveError> {
+        let cache = &self.shared.cache;
         let tables = TierTables { shape: transform.shape, home: transform.home };
-        let Some(highest) = tables.tier_for(tier, &self.shared.cache) else { return Ok(None) };
-        self.in_pool(|| tables.store_up_to(highest, &self.shared.cache))??;
+        let Some(highest) = tables.tier_for(tier, cache) else { return Ok(None) };
+        self.in_pool(|| tables.store_up_to(highest, cache))??;
         Ok(Some(highest))
     }
 }
