@@ -42,7 +42,8 @@ fn on_4x4(bench: &Bench) {
     for (moves, boards) in [(20, 400_000), (30, 60_000), (40, 40_000), (60, 20_000)] {
         row(&format!("a walk of {moves} moves"), &walks(4, moves, boards), "");
     }
-    let repeated: Vec<String> = random[..250].iter().cycle().take(16 * 250).cloned().collect();
+    let repeated: Vec<String> =
+        random[..500].iter().flat_map(|row| vec![row.clone(); 16]).collect();
     row("a random board that comes 16 times", &repeated, "");
 
     const GENERATED: usize = 4000;

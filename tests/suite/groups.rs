@@ -74,14 +74,16 @@ fn groups_with_a_goal_on_each_row_agree_with_the_search_without_tables() {
 
 #[test]
 fn a_repeated_hard_board_is_searched_once() {
-    let board = spelled(&walk("123456789abcdef0", 4, 60, &mut seeded(3)));
+    let mut random = seeded(3);
+    let boards = [(); 2].map(|()| spelled(&walk("123456789abcdef0", 4, 60, &mut random)) + "\n");
     let folder = Folder::new();
-    folder.write("in", format!("{board}\n").repeat(3));
+    // The first row is solved alone, as there are no tables yet, and the others as a group.
+    folder.write("in", [0, 1, 1, 0].map(|board| boards[board].as_str()).concat());
     let rows = table(&folder.run("solve in --tier small --with path,nodes -j 1").ok());
-    assert!(rows[1][3].parse::<u64>().unwrap() > 1000, "{rows:?}");
-    for repeated in &rows[2..] {
-        assert_eq!(repeated[..3], rows[1][..3]);
-        assert_eq!(repeated[3], "0");
+    for (first, repeated) in [(&rows[1], &rows[4]), (&rows[2], &rows[3])] {
+        assert_eq!(repeated[..3], first[..3]);
+        let nodes = [first, repeated].map(|row| row[3].parse::<u64>().unwrap());
+        assert!(nodes[0] > 1000 && nodes[1] < 500, "{rows:?}");
     }
 }
 

@@ -83,12 +83,7 @@ impl Searcher {
         if let Some(outcome) = knowledge.take_outcome(detail, policy.ceiling) {
             return Ok(Outcome { nodes, ..outcome });
         }
-        if knowledge
-            .bound
-            .checked_sub(policy.ceiling)
-            .is_some_and(|excess| excess == 1 || excess == 2)
-        {
-            let limit = Outcome::new(Status::Limit { bound: knowledge.bound as u32 });
+        if let Some(limit) = past_ceiling(knowledge.bound, policy.ceiling) {
             return Ok(Outcome { nodes, ..limit });
         }
 
@@ -147,10 +142,13 @@ impl Searcher {
         tier.record_easy_boards(policy.easy_boards);
         let attempts =
             self.attempt(&tier, policy, problems, detail, &|| policy.cancel.is_cancelled());
-        let outcome_of = |Attempt { mut knowledge, nodes, .. }| {
+        let outcome_of = |(Attempt { mut knowledge, nodes, .. }, problem): (Attempt, &&Problem)| {
+            if !knowledge.is_solved() {
+                knowledge = self.memo.recall(problem)?;
+            }
             Some(Outcome { nodes, ..knowledge.take_outcome(detail, policy.ceiling)? })
         };
-        Ok(attempts.into_iter().flatten().map(outcome_of).collect())
+        Ok(attempts.into_iter().flatten().zip(problems).map(outcome_of).collect())
     }
 
     /// Searches a group and records what that gave, unless the tier or the detail rules groups out.
@@ -185,6 +183,13 @@ impl Searcher {
         tier.record_easy_boards(easy_boards);
         Some(attempts)
     }
+}
+
+/// Returns what a search under `ceiling` would report, if that follows from a proven bound with the
+/// paths' parity. It does for the first such bound past the ceiling, which is where a search stops.
+pub fn past_ceiling(bound: usize, ceiling: usize) -> Option<Outcome> {
+    let is_first = matches!(bound.checked_sub(ceiling), Some(1 | 2));
+    is_first.then(|| Outcome::new(Status::Limit { bound: bound as u32 }))
 }
 
 /// Solves a board within about `most_nodes` on the calling thread, or else gives the bound that it

@@ -23,6 +23,8 @@ pub struct TierSelectors {
     by_goal: Mutex<BTreeMap<TierTables, Arc<TierSelector>>>,
     /// The databases of all the active tiers, each as often as it is in use. Goals share them.
     in_use: Mutex<Vec<Arc<Database>>>,
+    /// Until this is true, a run of easy boards can ask for views without taking a lock.
+    has_any_views: AtomicBool,
 }
 
 /// The keeper of the active tier for one standard shape and goal.
@@ -35,6 +37,9 @@ pub struct TierSelector {
 impl TierSelectors {
     /// Returns true if this shape and goal have `Views`. It does not wait for a build.
     pub fn has_views(&self, shape: Shape, home: usize) -> bool {
+        if !self.has_any_views.load(Relaxed) {
+            return false;
+        }
         let selectors = self.by_goal.lock().expect("no search has panicked");
         let selector = selectors.get(&TierTables { shape, home });
         selector.is_some_and(|selector| selector.has_views.load(Relaxed))
@@ -61,6 +66,7 @@ impl TierSelectors {
             let mut in_use = self.in_use.lock().expect("no search has panicked");
             *active = Arc::new(selector.move_up(&active, &mut in_use, policy)?);
             selector.has_views.store(active.views.is_some(), Relaxed);
+            self.has_any_views.fetch_or(active.views.is_some(), Relaxed);
         }
         Ok(active.clone())
     }

@@ -22,7 +22,6 @@ impl Solver {
 
     /// Returns how many of a group's places a board should take, so that all groups take a few
     /// milliseconds and threads get even shares.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
     pub(crate) fn places_in_a_group(board: &Board, goal: &Board) -> usize {
         if manhattan(board, goal) > MAX_LIGHT_DISTANCE { PLACES_OF_A_HEAVY_BOARD } else { 1 }
     }

@@ -13,7 +13,7 @@ use std::time::Duration;
 use super::approximate::{Approximator, EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS};
 use super::bfs::BfsBuffers;
 use super::complete_tables::{CompleteTables, MAX_SERIAL_CELLS, TableSlot, look_up, look_up_count};
-use super::ida::{SearchPolicy, Searcher, TierTables};
+use super::ida::{SearchPolicy, Searcher, TierTables, past_ceiling};
 use super::options::{CancelToken, Engine, SolverOptions};
 use super::outcome::{Detail, Outcome, SolveError, Status};
 use super::shallow::Reach;
@@ -305,10 +305,14 @@ impl Solver {
         detail: Detail,
         limits: SearchLimits,
     ) -> Result<Outcome, SolveError> {
-        // Past the ceiling, what is reported is the bound that IDA* proves.
         if self.starts_shallow(board.shape())
             && let Some(outcome) = shallow::solve(board, goal, detail, Reach::ALONE)
-            && outcome.moves().is_none_or(|moves| moves as usize <= limits.ceiling)
+            && let Some(outcome) = match outcome.moves() {
+                Some(moves) if moves as usize > limits.ceiling => {
+                    past_ceiling(moves as usize, limits.ceiling)
+                }
+                _ => Some(outcome),
+            }
         {
             EASY_BOARDS.set(EASY_BOARDS.get() + 1);
             return Ok(outcome);

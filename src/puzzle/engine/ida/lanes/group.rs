@@ -61,14 +61,17 @@ struct Member<const VIEWS: usize, const PATTERNS: usize> {
 impl Group<'_> {
     pub fn attempt(&self) -> Vec<Attempt> {
         let moves = self.problems[0].moves;
-        for_views!(
-            self.views,
-            match self.detail {
-                Detail::Count =>
-                    self.run::<VIEWS, PATTERNS, NoTrail>(Objective::AnyPath, Move::ALL),
-                _ => self.run::<VIEWS, PATTERNS, PackedPath>(Objective::FirstPath, moves),
-            }
-        )
+        if self.detail == Detail::Count {
+            for_views!(
+                self.views,
+                self.run::<VIEWS, PATTERNS, NoTrail>(Objective::AnyPath, Move::ALL)
+            )
+        } else {
+            for_views!(
+                self.views,
+                self.run::<VIEWS, PATTERNS, PackedPath>(Objective::FirstPath, moves)
+            )
+        }
     }
 
     fn run<const VIEWS: usize, const PATTERNS: usize, T: Trail>(
@@ -176,6 +179,13 @@ impl Group<'_> {
             && search.bound <= self.ceiling;
         if !member.is_located && !looks_easy {
             let problem = self.problems[member.place];
+            // A board that is in the group twice is searched once, and then recalled.
+            if self.problems[..member.place]
+                .iter()
+                .any(|earlier| earlier.cells() == problem.cells())
+            {
+                return false;
+            }
             if let Some(knowledge) = self.memo.recall(problem) {
                 attempt.knowledge = knowledge;
                 return false;
