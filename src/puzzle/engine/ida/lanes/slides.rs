@@ -4,8 +4,6 @@
 //! instructions on any CPU. Lanes without a board, and moves off the board, give values that are
 //! never read.
 
-use std::hint::select_unpredictable;
-
 use super::node::Standing;
 use crate::puzzle::board::Move;
 use crate::puzzle::engine::nodes::MOVES;
@@ -68,12 +66,13 @@ impl Slides {
         len: usize,
         cols: u32,
     ) {
-        for first in (0..MAX_BATCH).step_by(LANES).take_while(|&first| first < len) {
-            self.fill_lanes(view, Move::Down, parents, first, cols);
-            self.fill_lanes(view, Move::Left, parents, first, cols);
-            self.fill_lanes(view, Move::Right, parents, first, cols);
-            self.fill_lanes(view, Move::Up, parents, first, cols);
-        }
+        // With whole vectors, no parents are left over for scalar code. The length must not be a
+        // constant, since a loop that has been unrolled is no longer turned into vector code.
+        let len = len.next_multiple_of(LANES).min(MAX_BATCH);
+        self.fill_lanes(view, Move::Down, parents, len, cols);
+        self.fill_lanes(view, Move::Left, parents, len, cols);
+        self.fill_lanes(view, Move::Right, parents, len, cols);
+        self.fill_lanes(view, Move::Up, parents, len, cols);
     }
 
     #[inline(always)]
@@ -82,13 +81,12 @@ impl Slides {
         view: usize,
         step: Move,
         parents: &Parents<PATTERNS>,
-        first: usize,
+        len: usize,
         cols: u32,
     ) {
-        let first = first % MAX_BATCH / LANES * LANES;
-        let first_slide = view % 2 * SLIDES_IN_A_VIEW + step as usize * MAX_BATCH + first;
-        for lane in 0..LANES {
-            let (parent, slide) = (first + lane, first_slide + lane);
+        let first_slide = view % 2 * SLIDES_IN_A_VIEW + step as usize * MAX_BATCH;
+        for parent in 0..len {
+            let slide = first_slide + parent;
             let to = parents.blanks[parent];
             let from = match step {
                 Move::Down => to.wrapping_shl(cols),
@@ -96,14 +94,14 @@ impl Slides {
                 Move::Right => to << 1,
                 Move::Up => to.wrapping_shr(cols),
             };
-            let (mut set, mut order) = (parents.sets[0][parent], parents.orders[0][parent]);
-            let (mut pattern, mut unit) = (0, Standing::unit_of(0));
-            for other in 1..PATTERNS {
-                let has_tile = parents.sets[other][parent] & from != 0;
-                set = select_unpredictable(has_tile, parents.sets[other][parent], set);
-                order = select_unpredictable(has_tile, parents.orders[other][parent], order);
-                pattern = select_unpredictable(has_tile, other as u16, pattern);
-                unit = select_unpredictable(has_tile, Standing::unit_of(other), unit);
+            // Just one pattern has the tile, so a mask for each picks its values.
+            let (mut set, mut order, mut pattern, mut unit) = (0, 0, 0u16, 0);
+            for number in 0..PATTERNS {
+                let mask = u16::from(parents.sets[number][parent] & from != 0).wrapping_neg();
+                set |= parents.sets[number][parent] & mask;
+                order |= parents.orders[number][parent] & mask;
+                pattern |= number as u16 & mask;
+                unit |= Standing::unit_of(number) & mask as i16;
             }
             self.patterns[slide] = pattern.wrapping_add((view * PATTERNS) as u16);
             self.sets[slide] = set ^ from ^ to;
