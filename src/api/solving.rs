@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::boards::goal_for;
 use super::error::Error;
-use crate::puzzle::board::GoalTransform;
 use crate::puzzle::board::{Board, Goal, Move};
 use crate::puzzle::engine::{CancelToken, Detail, EffortLevel, Outcome, Solver, SolverOptions};
 use crate::puzzle::store::Store;
@@ -166,35 +165,9 @@ impl Solver {
     ///
     /// The first error that [`Solver::solve`] gives for any of the boards.
     pub fn solve_all(&self, boards: &[Board], goal: &Goal) -> Result<Vec<Outcome>, Error> {
-        let solve_group = |boards: &[Board]| match goal_for(boards[0].shape(), goal) {
-            Ok(goal) if boards.iter().all(|board| board.shape() == goal.shape()) => {
-                self.outcomes(boards, &goal, Detail::Path)
-            }
-            _ => boards.par_iter().map(|board| self.solve(board, goal)).collect(),
-        };
-        let solve_each =
-            || boards.par_chunks(group_len(boards.len())).flat_map_iter(solve_group).collect();
+        let solve_each = || boards.par_iter().map(|board| self.solve(board, goal)).collect();
         let outcomes: Vec<_> = self.in_pool(solve_each).map_err(Error::from_solve)?;
         outcomes.into_iter().collect()
-    }
-
-    /// Solves some boards of the goal's shape: the quick ones together, and the others in parallel.
-    pub(super) fn outcomes(
-        &self,
-        boards: &[Board],
-        goal: &Board,
-        detail: Detail,
-    ) -> Vec<Result<Outcome, Error>> {
-        let quick =
-            if self.gains_from_groups(&GoalTransform::new(goal), detail) && !self.is_cancelled() {
-                self.solve_quick_ones(boards.iter().map(|board| (board, goal)), detail)
-            } else {
-                vec![None; boards.len()]
-            };
-        let finish = |(board, quick): (&Board, Option<Outcome>)| {
-            quick.map_or_else(|| self.outcome(board, goal, detail), Ok)
-        };
-        boards.par_iter().zip(quick).map(finish).collect()
     }
 
     pub(super) fn outcome(
@@ -213,10 +186,4 @@ impl Solver {
     pub(super) fn check_not_cancelled(&self) -> Result<(), Error> {
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
-}
-
-/// Returns how many of so many boards make a group, so that each thread gets several groups.
-pub(super) fn group_len(boards: usize) -> usize {
-    const GROUPS_FOR_A_THREAD: usize = 4;
-    (boards / rayon::current_num_threads() / GROUPS_FOR_A_THREAD).clamp(1, Solver::GROUP_LEN)
 }

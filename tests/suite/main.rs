@@ -17,7 +17,6 @@ mod first_commands;
 mod forms;
 mod generate;
 mod grade;
-mod groups;
 mod judge;
 mod library;
 mod limits;
@@ -31,6 +30,7 @@ mod reading;
 mod remedies;
 #[cfg(unix)]
 mod resume;
+mod reuse;
 #[cfg(target_os = "linux")]
 mod running;
 mod shard;

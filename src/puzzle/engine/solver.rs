@@ -1,8 +1,6 @@
 //! The solver: the tables and settings that searches share, and the choice of an engine for each
 //! board.
 
-mod groups;
-
 use std::cell::Cell;
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -16,7 +14,6 @@ use super::complete_tables::{CompleteTables, MAX_SERIAL_CELLS, TableSlot, look_u
 use super::ida::{SearchPolicy, Searcher, TierTables, past_ceiling};
 use super::options::{CancelToken, Engine, SolverOptions};
 use super::outcome::{Detail, Outcome, SolveError, Status};
-use super::shallow::Reach;
 use super::table_cache::TableCache;
 use super::threads::LazyPool;
 use super::{bfs, shallow};
@@ -306,7 +303,7 @@ impl Solver {
         limits: SearchLimits,
     ) -> Result<Outcome, SolveError> {
         if self.starts_shallow(board.shape())
-            && let Some(outcome) = shallow::solve(board, goal, detail, Reach::ALONE)
+            && let Some(outcome) = shallow::solve(board, goal, detail)
             && let Some(outcome) = match outcome.moves() {
                 Some(moves) if moves as usize > limits.ceiling => {
                     past_ceiling(moves as usize, limits.ceiling)
