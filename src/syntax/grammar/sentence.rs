@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::{MEASURES, QUALIFIERS, Words};
+use super::words::{Bucket, MEASURES, QUALIFIERS, Words};
 use crate::puzzle::board::Notation;
 
 /// Only this many tokens before a value can be its caption, which bounds the work.
@@ -42,6 +42,7 @@ pub enum Owner {
 pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a [u8],
+    bucket: Bucket,
     /// Its offset in the line.
     pub at: usize,
     pub owner: Owner,
@@ -55,6 +56,7 @@ impl Token<'_> {
     const END: Token<'static> = Token {
         kind: Kind::End,
         text: b"",
+        bucket: Bucket::of(b""),
         at: 0,
         owner: Owner::Nobody,
         is_denied: false,
@@ -77,8 +79,9 @@ impl Token<'_> {
         self.text.eq_ignore_ascii_case(word.as_bytes())
     }
 
+    #[inline(always)]
     pub fn is_in(&self, words: &Words) -> bool {
-        self.is_word() && words.contains(self.text)
+        self.is_word() && words.position_in(self.bucket, self.text).is_some()
     }
 
     /// True for `not`, `cannot` and any word such as `isn't`.
@@ -154,7 +157,8 @@ impl<'a> Sentence<'a> {
                     continue;
                 }
             };
-            tokens.push(Token { kind, text: &line[at..at + len], at, ..Token::END });
+            let text = &line[at..at + len];
+            tokens.push(Token { kind, text, bucket: Bucket::of(text), at, ..Token::END });
             at += len;
         }
         Sentence { line, tokens, notation, reports_failure: false }

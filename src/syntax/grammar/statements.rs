@@ -2,7 +2,8 @@
 
 use super::sentence::{Kind, Owner, Sentence, Token};
 use super::words::{
-    BREAKDOWNS, CONDITIONS, FAILURES, HEDGES, NO_VALUES, NOTES, OTHER_TOPICS, STOPS, UNITS, Words,
+    BREAKDOWNS, CONDITIONS, FAILURES, HEDGES, NO_VALUES, NOTES, OTHER_TOPICS, PATHS, STOPS, UNITS,
+    Words,
 };
 use crate::puzzle::board::Notation;
 use crate::syntax::answer::{Answer, Claim};
@@ -63,7 +64,8 @@ pub struct Statements {
 
 /// Returns the value of a flag, such as `True` or `no`.
 pub fn truth_of(word: &[u8]) -> Option<bool> {
-    Words::new("false no true yes").position(word).map(|place| place >= 2)
+    const FLAGS: Words = Words::new("false no true yes");
+    FLAGS.position(word).map(|place| place >= 2)
 }
 
 /// True if nothing at the end of `text` takes back what comes next.
@@ -212,6 +214,10 @@ fn read_statement(
     answer: &mut Answer,
     found: &mut Statements,
 ) {
+    // No phrase goes on past a caption's mark, and `Path:` starts many lines.
+    if sentence.get(at).is_in(&PATHS) && sentence.get(at + 1).ends_caption() {
+        return;
+    }
     let fits = |phrase: &'static Phrase| {
         let end = phrase_end(sentence, at, phrase.words)?;
         (!phrase.is_loose || is_about_the_board(sentence, at, end)).then_some((phrase, end))

@@ -39,6 +39,22 @@ impl AnswerBuilder {
         transcript: &Transcript,
         reader: &mut LineReader<'_>,
     ) {
+        if entry.line.claim_kind().is_some() && entry.is_in_grid {
+            reader.read_beside_row(text);
+        } else if entry.line.claim_kind().is_some() {
+            reader.read(text);
+        }
+        self.add_read(entry, text, transcript, reader);
+    }
+
+    /// Adds one line, whose claims the reader holds.
+    fn add_read(
+        &mut self,
+        entry: &Entry,
+        text: &[u8],
+        transcript: &Transcript,
+        reader: &mut LineReader<'_>,
+    ) {
         let line = entry.span.line;
         self.is_strict = reader.syntax.strict;
         if self.answer.line == 0
@@ -68,11 +84,6 @@ impl AnswerBuilder {
         }
         match entry.line.content {
             Content::Claims { kind, .. } => {
-                if entry.is_in_grid {
-                    reader.read_beside_row(text)
-                } else {
-                    reader.read(text)
-                };
                 if entry.has_counter {
                     reader.claims.claims.clear();
                 }
@@ -158,13 +169,16 @@ pub struct TextReader<'a> {
     /// The wordings of the lines that have been read, if those are kept.
     pub wordings: Vec<Wording>,
     transcript: Transcript,
+    /// The claims of the transcript's first lines, so that those need not be read again.
+    first_claims: [Option<Answer>; 4],
 }
 
 impl<'a> TextReader<'a> {
     /// Boards in the texts are recognised if they have one of the `shapes`.
     pub fn new(syntax: &'a AnswerSyntax, shapes: Vec<Shape>) -> TextReader<'a> {
         let lines = LineReader::new(syntax, shapes, CellKind::Counts);
-        TextReader { lines, wordings: Vec::new(), transcript: Transcript::default() }
+        let (wordings, transcript, first_claims) = Default::default();
+        TextReader { lines, wordings, transcript, first_claims }
     }
 
     /// Returns the answer in a text. An empty one is the path of no moves, where a path is expected.
@@ -233,8 +247,13 @@ impl<'a> TextReader<'a> {
         self.transcribe(lines);
         self.wordings.extend(self.transcript.wordings());
         let mut builder = AnswerBuilder::default();
-        for (entry, (_, text)) in self.transcript.entries.iter().zip(lines) {
-            builder.add(entry, text, &self.transcript, &mut self.lines);
+        for (place, (entry, (_, text))) in self.transcript.entries.iter().zip(lines).enumerate() {
+            if let Some(claims) = self.first_claims.get_mut(place).and_then(Option::take) {
+                self.lines.claims = claims;
+                builder.add_read(entry, text, &self.transcript, &mut self.lines);
+            } else {
+                builder.add(entry, text, &self.transcript, &mut self.lines);
+            }
         }
         builder.finish(is_empty_a_path)
     }
@@ -257,9 +276,12 @@ impl<'a> TextReader<'a> {
 
     fn transcribe(&mut self, lines: &[(u32, &[u8])]) {
         self.transcript.clear();
-        for &(line, text) in lines {
+        for (place, &(line, text)) in lines.iter().enumerate() {
             let span = Span { offset: 0, len: text.len() as u32, line };
-            self.transcript.push_line(span, text, &mut self.lines);
+            let may_be_row = self.transcript.push_line(span, text, &mut self.lines);
+            if let Some(claims) = self.first_claims.get_mut(place) {
+                *claims = (!may_be_row).then(|| std::mem::take(&mut self.lines.claims));
+            }
         }
         self.transcript.finish(&self.lines, &mut |_| false);
     }

@@ -131,7 +131,8 @@ impl Transcript {
         self.wordings.clear();
     }
 
-    pub fn push_line(&mut self, span: Span, text: &[u8], reader: &mut LineReader<'_>) {
+    /// Adds a line, and tells whether it may be a row of a grid, which would change its claims.
+    pub fn push_line(&mut self, span: Span, text: &[u8], reader: &mut LineReader<'_>) -> bool {
         let (entry, keeps_wordings) = (self.entries.len(), reader.syntax.keeps_wordings);
         let mut line = reader.read(text);
         if let Some(label) = line.label.as_mut().filter(|label| label.style == LabelStyle::Name) {
@@ -142,7 +143,8 @@ impl Transcript {
         self.near_boards.extend(reader.shown.is_near_board.then_some(entry));
         self.numbered.extend(reader.shown.is_numbered.then_some(entry));
         self.wordings.extend(keeps_wordings.then(|| reader.wording()));
-        if !reader.shown.row.is_empty() {
+        let may_be_row = !reader.shown.row.is_empty();
+        if may_be_row {
             let cells = std::mem::take(&mut reader.shown.row);
             let has_words = reader.shown.row_has_words || keeps_wordings;
             let beside =
@@ -155,6 +157,7 @@ impl Transcript {
                 wording,
             });
         }
+        may_be_row
     }
 
     /// Adds an entry that has been read in some other way, and shows no boards.

@@ -5,32 +5,53 @@ use crate::syntax::text;
 /// A set of words, written with a space between each two.
 pub struct Words {
     list: &'static str,
-    /// For each first letter, a bit for each length. This rules out most words without a search.
-    lengths: [u32; 32],
+    /// A bit for each word's `Bucket`. This rules out most other words without a search.
+    buckets: [u64; 4],
+}
+
+/// A hash of a word's length and its outer letters, in either case.
+#[derive(Clone, Copy, Debug)]
+pub struct Bucket(u8);
+
+impl Bucket {
+    #[inline]
+    pub const fn of(word: &[u8]) -> Bucket {
+        let (&[first, ..], &[.., last]) = (word, word) else { return Bucket(0) };
+        // A letter's two cases are 32 apart.
+        Bucket(((first as usize % 32) * 37 + (last as usize % 32) * 11 + word.len() * 83) as u8)
+    }
 }
 
 impl Words {
     pub const fn new(list: &'static str) -> Words {
-        let bytes = list.as_bytes();
-        let mut lengths = [0; 32];
-        let (mut start, mut at) = (0, 0);
-        while at <= bytes.len() {
-            if at == bytes.len() || bytes[at] == b' ' {
-                lengths[bytes[start] as usize % 32] |= 1 << ((at - start) % 32);
-                start = at + 1;
+        let (mut buckets, mut rest, mut len) = ([0; 4], list.as_bytes(), 0);
+        while !rest.is_empty() {
+            len += 1;
+            if len == rest.len() || rest[len] == b' ' {
+                let (word, after) = rest.split_at(len);
+                let Bucket(bucket) = Bucket::of(word);
+                buckets[bucket as usize / 64] |= 1 << (bucket % 64);
+                (rest, len) = (after.trim_ascii_start(), 0);
             }
-            at += 1;
         }
-        Words { list, lengths }
+        Words { list, buckets }
     }
 
     /// Returns the word's place in the set.
     #[inline]
     pub fn position(&self, word: &[u8]) -> Option<usize> {
-        // A letter's two cases are 32 apart, so they share an entry.
-        if self.lengths[usize::from(*word.first()?) % 32] & (1 << (word.len() % 32)) == 0 {
-            return None;
-        }
+        self.position_in(Bucket::of(word), word)
+    }
+
+    /// Does what `position` does, for a caller that has the word's bucket at hand.
+    #[inline(always)]
+    pub fn position_in(&self, Bucket(bucket): Bucket, word: &[u8]) -> Option<usize> {
+        let may_have_it = self.buckets[usize::from(bucket / 64)] >> (bucket % 64) & 1 == 1;
+        if may_have_it { self.search(word) } else { None }
+    }
+
+    #[inline(never)]
+    fn search(&self, word: &[u8]) -> Option<usize> {
         let mut known = self.list.as_bytes().split(|&byte| byte == b' ');
         known.position(|known| word.eq_ignore_ascii_case(known))
     }

@@ -134,7 +134,9 @@ impl Survey {
                 Span { offset: self.texts.len(), len: written.len() as u32, line: found.line };
             let kept = self.texts.append(written);
             match form {
-                Form::Lines => self.transcript.push_line(span, written, &mut texts.reader.lines),
+                Form::Lines => {
+                    _ = self.transcript.push_line(span, written, &mut texts.reader.lines)
+                }
                 Form::Table(table) => {
                     self.transcript
                         .push(span, table.read(written, found.line, texts, &mut self.row));

@@ -2,6 +2,7 @@
 
 use super::answer_file::{AnswerFile, Next};
 use super::boards::{BoardList, BoardsSummary, PuzzleRef};
+use super::columns::is_answer_name;
 use super::options::AnswerOptions;
 use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::io::Source;
@@ -20,10 +21,7 @@ pub fn read_whole_text(
 ) -> SubmittedAnswer {
     let text = text.strip_prefix(text::BOM).unwrap_or(text);
     // A strict reader groups even one board's lines, and a record or a header makes a table.
-    let filled = text::lines(text).filter(|line| !line.trim_ascii().is_empty()).take(3).count();
-    let may_be_table =
-        text.trim_ascii_start().starts_with(b"{") || (filled == 2 && text[0].is_ascii_alphabetic());
-    if (may_be_table || options.syntax.strict)
+    if (options.syntax.strict || options.column.is_some() || may_be_table(text))
         && options.extract.is_none()
         && let Some(submitted) = read_as_file(text, puzzle, options, name)
     {
@@ -51,6 +49,19 @@ pub fn read_whole_text(
         show(text, &mut submitted);
     }
     submitted
+}
+
+/// True if the text starts with a JSON record, or has a line that could be a header. This only
+/// spares most texts the search for a table, which is slow.
+fn may_be_table(text: &[u8]) -> bool {
+    let is_name = |field: &[u8]| {
+        let mut words = field.split(|&byte| byte == b' ');
+        words.all(|word| text::unsigned(word).is_none()) && is_answer_name(text::trim(field))
+    };
+    let could_be_header = |line: &[u8]| {
+        !line.contains(&b':') && line.split(|byte| b",;\t|".contains(byte)).any(is_name)
+    };
+    text.trim_ascii_start().starts_with(b"{") || text::lines(text).any(could_be_header)
 }
 
 /// Reads the text as a file of answers to this one board. Unless the reader is strict, that counts

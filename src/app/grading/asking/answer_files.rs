@@ -95,13 +95,15 @@ impl<'a> AnswerFinder<'a> {
             None => may_hold_answers(file.file_name()),
         };
         let mut allowance = MOST_BYTES;
-        let mut loaded: Vec<Loaded<'_>> = Vec::new();
+        let (mut loaded, mut echoes) = (Vec::new(), Vec::new());
         for file in files.iter().filter(is_candidate) {
             let bytes = read_within(file, &mut allowance);
             let is_zip = bytes.as_ref().is_ok_and(|bytes| bytes.starts_with(ZIP_SIGNATURE));
             let text = bytes.and_then(|bytes| self.text_of(bytes, &mut allowance));
             if self.pattern.is_some() || self.may_be_answers(&text) {
                 loaded.push(Loaded { file, text, is_zip });
+            } else if self.is_copy_of_solved_board(file, &text) {
+                echoes.push(Loaded { file, text, is_zip });
             }
         }
         // Beside answers in text, a workbook is most likely a part of the write-up.
@@ -110,6 +112,10 @@ impl<'a> AnswerFinder<'a> {
             && loaded.iter().any(|it| !it.is_zip && self.has_claims(it))
         {
             loaded.retain(|it| !it.is_zip);
+        }
+        // Beside a file for all the boards, an echo is only a copy of the question.
+        if loaded.iter().all(|it| self.names.by_stem(it.file.file_name()).is_some()) {
+            loaded.append(&mut echoes);
         }
         let file_names: Vec<&str> = loaded.iter().map(|loaded| loaded.file.file_name()).collect();
         let named = self.names.of_files(&file_names);
@@ -159,6 +165,13 @@ impl<'a> AnswerFinder<'a> {
             }
             Err(cause) => !matches!(cause, FileCause::Binary(_) | FileCause::InvalidEncoding(_)),
         }
+    }
+
+    /// True if the file is named for a solved board and shows just that, which is a run of no moves.
+    fn is_copy_of_solved_board(&self, file: &TreeFile, text: &Result<Vec<u8>, FileCause>) -> bool {
+        let board = self.names.by_stem(file.file_name());
+        board.and_then(|board| self.questions.boards.get(board)).is_some_and(|it| it.is_solved())
+            && text.as_ref().is_ok_and(|text| self.board_texts.contains(text.trim_ascii()))
     }
 
     /// Drops the files that claim nothing, if exactly one file claims something.
