@@ -37,6 +37,7 @@ CACHES = [
 ADDED = {
     "--size 4x4 --tier large": {
         "4x4-blank1-tiles00000fd.v1.table",
+        "4x4-blank4-tiles00000ef.v1.table",
         "4x4-blank5-tiles00000df.v1.table",
     }
 }

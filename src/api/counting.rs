@@ -137,17 +137,28 @@ impl Solver {
         for index in 0..counts.len() {
             board_at(shape, cells, index)?;
         }
-        let count_one = |(index, count): (usize, &mut i16)| {
-            let board = board_at(shape, cells, index)?;
-            *count = match self.outcome(&board, goal, Detail::Count)?.status {
-                Status::Solved(moves) => i16::try_from(moves).expect("no search goes so deep"),
-                Status::Unsolvable => Count::UNSOLVABLE,
-                Status::Limit { .. } => Count::UNKNOWN,
-            };
+        let count_group = |(cells, counts): (&[u8], &mut [i16])| {
+            let boards = (0..counts.len()).map(|index| board_at(shape, cells, index));
+            let boards = boards.collect::<Result<Vec<_>, _>>()?;
+            for (count, outcome) in
+                counts.iter_mut().zip(self.outcomes(&boards, goal, Detail::Count))
+            {
+                *count = match outcome?.status {
+                    Status::Solved(moves) => i16::try_from(moves).expect("no search goes so deep"),
+                    Status::Unsolvable => Count::UNSOLVABLE,
+                    Status::Limit { .. } => Count::UNKNOWN,
+                };
+            }
             Ok(())
         };
-        self.in_pool(|| counts.par_iter_mut().enumerate().try_for_each(count_one))
-            .map_err(Error::from_solve)?
+        self.in_pool(|| {
+            let len = Solver::group_len(counts.len());
+            cells
+                .par_chunks(len * shape.cells())
+                .zip(counts.par_chunks_mut(len))
+                .try_for_each(count_group)
+        })
+        .map_err(Error::from_solve)?
     }
 }
 

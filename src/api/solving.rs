@@ -10,7 +10,9 @@ use rayon::prelude::*;
 use super::boards::goal_for;
 use super::error::Error;
 use crate::puzzle::board::{Board, Goal, Move};
-use crate::puzzle::engine::{CancelToken, Detail, EffortLevel, Outcome, Solver, SolverOptions};
+use crate::puzzle::engine::{
+    CancelToken, Detail, EffortLevel, Outcome, Puzzle, SolveError, Solver, SolverOptions,
+};
 use crate::puzzle::store::Store;
 
 /// The folder in which the command keeps its tables: `TILEBATCH_CACHE_DIR`, or else `tilebatch` in
@@ -165,9 +167,29 @@ impl Solver {
     ///
     /// The first error that [`Solver::solve`] gives for any of the boards.
     pub fn solve_all(&self, boards: &[Board], goal: &Goal) -> Result<Vec<Outcome>, Error> {
-        let solve_each = || boards.par_iter().map(|board| self.solve(board, goal)).collect();
+        let solve_group = |boards: &[Board]| match goal_for(boards[0].shape(), goal) {
+            Ok(goal) if boards.iter().all(|board| board.shape() == goal.shape()) => {
+                self.outcomes(boards, &goal, Detail::Path)
+            }
+            _ => boards.par_iter().map(|board| self.solve(board, goal)).collect(),
+        };
+        let solve_each = || {
+            boards.par_chunks(Solver::group_len(boards.len())).flat_map_iter(solve_group).collect()
+        };
         let outcomes: Vec<_> = self.in_pool(solve_each).map_err(Error::from_solve)?;
         outcomes.into_iter().collect()
+    }
+
+    /// Solves some boards of the goal's shape: the quick ones together, and the others in parallel.
+    pub(super) fn outcomes(
+        &self,
+        boards: &[Board],
+        goal: &Board,
+        detail: Detail,
+    ) -> Vec<Result<Outcome, Error>> {
+        let puzzles = Vec::from_iter(boards.iter().map(|board| Puzzle::new(board, goal)));
+        let outcomes = self.solve_together(&puzzles, detail).into_iter();
+        outcomes.map(|outcome| self.unless_cancelled(outcome)).collect()
     }
 
     pub(super) fn outcome(
@@ -177,8 +199,12 @@ impl Solver {
         detail: Detail,
     ) -> Result<Outcome, Error> {
         self.check_not_cancelled()?;
-        let outcome = self.solve_to(board, goal, detail).map_err(Error::from_solve)?;
-        // To the engine, a cancelled search is one that has run out of time.
+        self.unless_cancelled(self.solve_to(board, goal, detail))
+    }
+
+    /// To the engine, a cancelled search is one that has run out of time.
+    fn unless_cancelled(&self, solved: Result<Outcome, SolveError>) -> Result<Outcome, Error> {
+        let outcome = solved.map_err(Error::from_solve)?;
         self.check_not_cancelled()?;
         Ok(outcome)
     }

@@ -1,17 +1,30 @@
 //! What depends on the CPU: the instructions that it has, and hints to its cache.
 
-/// Returns true if the CPU has AVX2, BMI1, BMI2 and POPCNT. It is always false if the
-/// environment variable `TILEBATCH_PORTABLE` is set.
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+/// Returns the widest vectors that the CPU has. The environment variable `TILEBATCH_PORTABLE`
+/// leaves only those that every CPU of its kind has, and `TILEBATCH_NO_AVX512` leaves AVX2.
+pub fn vector_level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        if std::env::var_os("TILEBATCH_PORTABLE").is_some() {
+            return Level::baseline();
+        }
+        let level = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        if std::env::var_os("TILEBATCH_NO_AVX512").is_some() {
+            return level.as_avx2().map_or(level, Level::Avx2);
+        }
+        level
+    });
+    *LEVEL
+}
+
+/// Returns true if `vector_level` has AVX2, and with it BMI1, BMI2 and POPCNT.
 #[cfg(target_arch = "x86_64")]
 pub fn has_avx2() -> bool {
-    static HAS_AVX2: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        std::env::var_os("TILEBATCH_PORTABLE").is_none()
-            && is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt")
-    });
-    *HAS_AVX2
+    vector_level().as_avx2().is_some()
 }
 
 /// Runs `work` in a copy that is compiled for AVX2 and the bit instructions, if the CPU has them.

@@ -17,6 +17,7 @@ mod first_commands;
 mod forms;
 mod generate;
 mod grade;
+mod groups;
 mod judge;
 mod library;
 mod limits;
@@ -30,7 +31,6 @@ mod reading;
 mod remedies;
 #[cfg(unix)]
 mod resume;
-mod reuse;
 #[cfg(target_os = "linux")]
 mod running;
 mod shard;

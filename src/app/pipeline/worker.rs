@@ -16,7 +16,8 @@ use crate::app::read::{Layout, ReadOptions, Row, RowError, RowReader};
 use crate::app::write::{OutputKind, WriteError};
 use crate::puzzle::board::{Board, GoalTransform, is_solvable};
 use crate::puzzle::engine::{
-    CostEstimate, Detail, EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS, Outcome, SolveError,
+    CostEstimate, Detail, EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS, Outcome, Puzzle, SolveError,
+    Solver,
 };
 use crate::puzzle::kernels::Distance;
 
@@ -158,27 +159,54 @@ impl<'a, H: RowHandler> Job for SolvingJob<'a, H> {
         let whole = piece.clone();
         let mut cursor = whole.cursor();
         let mut has_shared = false;
+        // The outcomes of the next rows, from a group. A row that took too long there has none.
+        let mut solved_ahead = Vec::new().into_iter();
         loop {
-            if worker.pace.expects_block() {
+            if worker.pace.expects_block() && solved_ahead.len() == 0 {
                 self.take_blocks(worker, &mut cursor, solved);
             }
-            let start = cursor.at;
+            let start = cursor;
             let Some(read) = worker.reader.next(&mut cursor) else { break };
             let is_valid = read.is_ok();
-            let cost = if is_valid { self.cost_of_row(worker) } else { CostEstimate::Lookup };
-            if let Some(len) = self.share_to_keep(cost, cursor, has_shared) {
+            let ahead = solved_ahead.next();
+            let cost = match ahead {
+                Some(Some(_)) => CostEstimate::Nanoseconds,
+                _ if is_valid => self.cost_of_row(worker),
+                _ => CostEstimate::Lookup,
+            };
+            let group = if ahead.is_none() { self.read_group(worker, cost, cursor) } else { None };
+            let kept = match &group {
+                Some((_, end)) => (!end.rest().is_empty()).then_some(end.at),
+                None => self.share_to_keep(cost, cursor, has_shared),
+            };
+            if let Some(len) = kept {
                 hand_back(piece.split_off(len));
                 cursor.bytes = &cursor.bytes[..len];
                 cursor.ending = Ending::Boundary;
                 has_shared = true;
             }
-            if let Err(failure) = self.take_row(&worker.reader.row, &worker.transform, read, solved)
-            {
+            if let Some((puzzles, _)) = group {
+                let puzzles = puzzles.iter().map(|(board, goal)| Puzzle::new(board, goal));
+                solved_ahead =
+                    self.context.solver.solve_quick_ones(puzzles, self.needs.detail).into_iter();
+                cursor = Cursor { bytes: cursor.bytes, ending: cursor.ending, ..start };
+                continue;
+            }
+            let row = &worker.reader.row;
+            let taken = match read {
+                Ok(()) => {
+                    let outcome =
+                        ahead.flatten().map_or_else(|| self.solve(row, &worker.transform), Ok);
+                    self.take_row(row, outcome, solved)
+                }
+                Err(error) => self.take_invalid_row(row, error.into(), solved),
+            };
+            if let Err(failure) = taken {
                 solved.failure = Some(failure);
                 break;
             }
             if is_valid && cost == CostEstimate::Lookup {
-                self.consider_learning(worker, start, &cursor);
+                self.consider_learning(worker, start.at, &cursor);
             }
         }
         solved.lines = cursor.line;
@@ -207,6 +235,38 @@ impl<'a, H: RowHandler> SolvingJob<'a, H> {
         }
     }
 
+    /// Reads on from the worker's row, if that is best searched in a group. Returns the group's
+    /// boards with their goals, and the cursor after them. The reader is left at some later row.
+    fn read_group<'c>(
+        &self,
+        worker: &mut Worker<'a, H::BlockHandler>,
+        cost: CostEstimate,
+        mut cursor: Cursor<'c>,
+    ) -> Option<(Vec<(Board, Board)>, Cursor<'c>)> {
+        let Row { board, goal, .. } = &worker.reader.row;
+        let shape = board.shape();
+        let is_worth_it = matches!(cost, CostEstimate::Microseconds | CostEstimate::Unbounded)
+            && shape.cells() <= self.needs.most_cells_searched
+            && self.context.solver.gains_from_groups(&worker.transform, self.needs.detail);
+        if !is_worth_it {
+            return None;
+        }
+        let mut puzzles = Vec::with_capacity(Solver::GROUP_LEN);
+        puzzles.push((board.clone(), goal.clone()));
+        let mut places = Solver::places_in_a_group(board, goal);
+        let mut next = cursor;
+        while places < Solver::GROUP_LEN
+            && let Some(Ok(())) = worker.reader.next(&mut next)
+            && let Row { board, goal, .. } = &worker.reader.row
+            && board.shape() == shape
+        {
+            puzzles.push((board.clone(), goal.clone()));
+            places += Solver::places_in_a_group(board, goal);
+            cursor = next;
+        }
+        Some((puzzles, cursor))
+    }
+
     /// Returns how much of the piece to keep, if the boards ahead are slow enough to share.
     fn share_to_keep(
         &self,
@@ -226,18 +286,14 @@ impl<'a, H: RowHandler> SolvingJob<'a, H> {
         if cursor.rest().is_empty() { None } else { Some(cursor.at) }
     }
 
-    /// Solves a row and adds it. `transform` is that of the row's goal, if the row is valid.
+    /// Adds a valid row, with what solving it has given.
     fn take_row(
         &self,
         row: &Row,
-        transform: &GoalTransform,
-        read: Result<(), RowError>,
+        outcome: Result<Outcome, SolveError>,
         solved: &mut SolvedPiece<H::Batch>,
     ) -> Result<(), FailedRow> {
-        if let Err(error) = read {
-            return self.take_invalid_row(row, error.into(), solved);
-        }
-        match self.solve(row, transform) {
+        match outcome {
             Ok(outcome) => {
                 let added = self.handler.add_solved(row, &outcome, &mut solved.batch);
                 added.map_err(|error| unwritable(row, error))?;

@@ -23,7 +23,7 @@ pub mod threads;
 pub use approximate::{EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS};
 pub use options::{CancelToken, SolverOptions};
 pub use outcome::{Detail, Outcome, SolveError, Status};
-pub use solver::Solver;
+pub use solver::{Puzzle, Solver};
 #[cfg_attr(not(feature = "cli"), allow(unused_imports, reason = "for the command"))]
 pub use {
     options::{Engine, Event},

@@ -1,20 +1,31 @@
 //! A brief search for boards near their goals, which has next to nothing to set up.
 //!
-//! It is IDA* with the Manhattan distance, on the board as the user gave it. It takes no lock, reads
-//! no clock and allocates only for a path. It gives up after a few microseconds' worth of nodes.
+//! It is IDA* with the Manhattan distance, on the board as the user gave it. It takes no lock,
+//! reads no clock and allocates only for a path. It gives up after a few microseconds' worth of
+//! nodes.
 
 use super::outcome::{Detail, Outcome, Status};
 use crate::puzzle::board::distance::{ROW_STEP, Spot, for_each_tile, gap, homes};
 use crate::puzzle::board::{Board, MAX_CELLS, Move, is_solvable};
 
-/// A board is tried only if its Manhattan distance is at most this.
-const MAX_DISTANCE: u32 = 20;
+/// How hard a board may be for this search.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// A board is tried only if its Manhattan distance is at most this.
+    pub distance: u32,
+    pub nodes: u64,
+}
+
+impl Reach {
+    /// These nodes take about as long as setting up a search for one board does.
+    pub const ALONE: Reach = Reach { distance: 20, nodes: 1000 };
+    /// In a group, a board has less to set up.
+    pub const IN_A_GROUP: Reach = Reach { distance: 18, nodes: 60 };
+}
+
 /// No longer path is searched for, so that a path fits in a word.
 const MAX_MOVES: u32 = u64::BITS / MOVE_BITS;
 const MOVE_BITS: u32 = 2;
-/// The most nodes for one board. They take about as long as setting up a search with pattern
-/// databases does.
-const MAX_NODES: u64 = 1000;
 /// An unsolvable board is rare, and the first rounds cost less than finding out whether it is one.
 const ROUNDS_BEFORE_PARITY: u32 = 2;
 
@@ -22,7 +33,7 @@ const ROUNDS_BEFORE_PARITY: u32 = 2;
 const STEPS: [i8; 4] = [ROW_STEP as i8, -1, 1, -(ROW_STEP as i8)];
 
 /// Solves a board if that is quickly done. It need not be solvable, but must not be a line.
-pub fn solve(board: &Board, goal: &Board, detail: Detail) -> Option<Outcome> {
+pub fn solve(board: &Board, goal: &Board, detail: Detail, reach: Reach) -> Option<Outcome> {
     let homes = homes(goal);
     let mut search = Search {
         homes_by_spot: [0; MAX_CELLS],
@@ -30,6 +41,7 @@ pub fn solve(board: &Board, goal: &Board, detail: Detail) -> Option<Outcome> {
         wants_all_paths: detail >= Detail::FirstMoves,
         moves: 0,
         nodes: 0,
+        most_nodes: reach.nodes,
         solutions: 0,
         first_path: 0,
         first_moves: 0,
@@ -42,7 +54,7 @@ pub fn solve(board: &Board, goal: &Board, detail: Detail) -> Option<Outcome> {
         distance += gap(spot, home, tile);
         blank = std::hint::select_unpredictable(tile == 0, spot, blank);
     });
-    if distance > MAX_DISTANCE {
+    if distance > reach.distance {
         return None;
     }
     if distance == 0 {
@@ -54,7 +66,7 @@ pub fn solve(board: &Board, goal: &Board, detail: Detail) -> Option<Outcome> {
         }
         search.moves = distance + 2 * detours;
         search.descend(blank, 0, search.moves, detours, 0);
-        if search.nodes > MAX_NODES {
+        if search.nodes > reach.nodes {
             return None;
         }
         if search.solutions > 0 {
@@ -74,6 +86,7 @@ struct Search {
     /// The length of the paths that this round looks for.
     moves: u32,
     nodes: u64,
+    most_nodes: u64,
     solutions: u64,
     /// The path that was found first, with its last move in the lowest bits.
     first_path: u64,
@@ -115,7 +128,9 @@ impl Search {
             self.homes_by_spot[usize::from(blank)] = home;
             let detours = detours - (!homeward >> step & 1);
             let way_back = 1 << Move::ALL[step as usize].opposite() as u32;
-            if self.nodes > MAX_NODES || !self.descend(from, way_back, left - 1, detours, path) {
+            if self.nodes > self.most_nodes
+                || !self.descend(from, way_back, left - 1, detours, path)
+            {
                 return false;
             }
             self.homes_by_spot[usize::from(from)] = home;

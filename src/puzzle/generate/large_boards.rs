@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::error::GenerateError;
 use super::random::Random;
 use crate::puzzle::board::{Board, Move};
-use crate::puzzle::engine::{Detail, Solver, Status};
+use crate::puzzle::engine::{Detail, Outcome, Puzzle, SolveError, Solver, Status};
 
 /// No further layer is listed once the layers hold this many cells in all.
 const MAX_LISTED_CELLS: usize = 4 << 20;
@@ -50,76 +50,118 @@ const MAX_SEARCHES: usize = 500;
 /// A walk grows by two moves for each round in a row that gained nothing, up to this many rounds.
 const MAX_STALLED_ROUNDS: usize = 8;
 
-/// Finds a random board that takes exactly `depth` moves.
+/// The search for a random board that takes exactly `depth` moves.
 ///
 /// Each round walks the missing distance at random, and keeps the result unless it is nearer to the
 /// goal than before. If a walk goes too far, the optimal path leads back to the wanted depth.
-pub fn board_at_depth(
-    goal: &Board,
+struct Climb {
     depth: usize,
-    random: &mut Random,
-    solver: &Solver,
-) -> Result<Board, GenerateError> {
-    let mut board = goal.clone();
-    let mut reached = 0;
-    let mut stalled_rounds = 0;
-    for _ in 0..MAX_SEARCHES {
-        if reached == depth {
-            return Ok(board);
-        }
-        let steps = depth - reached + 2 * stalled_rounds.min(MAX_STALLED_ROUNDS);
-        let candidate = random_walk(&board, steps, random);
-        // The walk itself shows a path, so only shorter ones need a search.
-        let known = reached + steps;
-        let moves = match solver.count_up_to(&candidate, goal, known.saturating_sub(1), None)? {
-            Status::Solved(moves) => moves as usize,
-            Status::Limit { bound } if bound as usize >= known => known,
-            _ => return Err(GenerateError::DepthTimeLimit { depth }),
-        };
-        stalled_rounds = if moves > reached { 0 } else { stalled_rounds + 1 };
-        if moves >= reached {
-            board = if moves > depth {
-                nearer(candidate, moves - depth, goal, depth, solver)?
-            } else {
-                candidate
-            };
-            reached = moves.min(depth);
-        }
-    }
-    Err(GenerateError::DepthNotFound {
-        shape: goal.shape(),
-        depth,
-        reached,
-        searches: MAX_SEARCHES,
-    })
+    random: Random,
+    board: Board,
+    /// The board's depth.
+    reached: usize,
+    stalled_rounds: usize,
+    failure: Option<GenerateError>,
 }
 
-/// Follows a board's optimal path for so many moves, which lead to `depth`.
-fn nearer(
-    board: Board,
-    moves: usize,
+/// Finds a board for each depth and seed, up to the first failure. They climb in step, so that their
+/// searches form groups.
+pub fn boards_at_depths(
     goal: &Board,
-    depth: usize,
+    wanted: impl Iterator<Item = (usize, u64)>,
     solver: &Solver,
-) -> Result<Board, GenerateError> {
-    let outcome = solver.solve_to(&board, goal, Detail::Path)?;
-    let path = outcome.path().ok_or(GenerateError::DepthTimeLimit { depth })?;
-    Ok(path[..moves]
-        .iter()
-        .fold(board, |board, &step| board.moved(step).expect("the path is legal")))
+) -> Vec<Result<Board, GenerateError>> {
+    let mut climbs = Vec::from_iter(wanted.map(|(depth, seed)| Climb {
+        depth,
+        random: Random::new(seed),
+        board: goal.clone(),
+        reached: 0,
+        stalled_rounds: 0,
+        failure: None,
+    }));
+    for round in 1..=MAX_SEARCHES {
+        // Nothing after the first failure will be used.
+        let unfailed = climbs.iter_mut().take_while(|climb| climb.failure.is_none());
+        let mut active = Vec::from_iter(unfailed.filter(|climb| climb.reached != climb.depth));
+        if active.is_empty() {
+            break;
+        }
+        walk_on(&mut active, goal, solver);
+        for climb in active.iter_mut().filter(|_| round == MAX_SEARCHES) {
+            let (shape, depth, reached) = (goal.shape(), climb.depth, climb.reached);
+            let not_found = GenerateError::DepthNotFound { shape, depth, reached, searches: round };
+            climb.failure.get_or_insert(not_found);
+        }
+    }
+    let mut boards = Vec::with_capacity(climbs.len());
+    for climb in climbs {
+        boards.push(climb.failure.map_or(Ok(climb.board), Err));
+        if boards.last().is_some_and(Result::is_err) {
+            break;
+        }
+    }
+    boards
+}
+
+/// Makes one round of each climb.
+fn walk_on(climbs: &mut [&mut Climb], goal: &Board, solver: &Solver) {
+    let walks = Vec::from_iter(climbs.iter_mut().map(|climb| {
+        let steps = climb.depth - climb.reached + 2 * climb.stalled_rounds.min(MAX_STALLED_ROUNDS);
+        (random_walk(&climb.board, steps, &mut climb.random), climb.reached + steps)
+    }));
+    // The walk itself shows a path, so only shorter ones need a search.
+    let puzzles = walks.iter().map(|(board, known)| Puzzle { board, goal, ceiling: known - 1 });
+    let outcomes = solver.solve_together(&Vec::from_iter(puzzles), Detail::Count);
+    for ((climb, (candidate, known)), outcome) in climbs.iter_mut().zip(walks).zip(outcomes) {
+        match outcome.map(|outcome| outcome.status) {
+            Ok(Status::Solved(moves)) => climb.consider(candidate, moves as usize),
+            Ok(Status::Limit { bound }) if bound as usize >= known => {
+                climb.consider(candidate, known);
+            }
+            Ok(_) => climb.failure = Some(GenerateError::DepthTimeLimit { depth: climb.depth }),
+            Err(error) => climb.failure = Some(error.into()),
+        }
+    }
+
+    let mut too_far = Vec::from_iter(climbs.iter_mut().filter(|it| it.reached > it.depth));
+    let puzzles = Vec::from_iter(too_far.iter().map(|climb| Puzzle::new(&climb.board, goal)));
+    let outcomes = solver.solve_together(&puzzles, Detail::Path);
+    for (climb, outcome) in too_far.iter_mut().zip(outcomes) {
+        climb.failure = climb.step_back(outcome).err();
+    }
+}
+
+impl Climb {
+    fn consider(&mut self, candidate: Board, moves: usize) {
+        self.stalled_rounds = if moves > self.reached { 0 } else { self.stalled_rounds + 1 };
+        if moves >= self.reached {
+            (self.board, self.reached) = (candidate, moves);
+        }
+    }
+
+    /// Follows the board's optimal path as far as the wanted depth.
+    fn step_back(&mut self, solved: Result<Outcome, SolveError>) -> Result<(), GenerateError> {
+        let outcome = solved?;
+        let path = outcome.path().ok_or(GenerateError::DepthTimeLimit { depth: self.depth })?;
+        for &step in &path[..self.reached - self.depth] {
+            self.board = self.board.moved(step).expect("the path is legal");
+        }
+        self.reached = self.depth;
+        Ok(())
+    }
 }
 
 /// Makes random moves, none of which undoes the one before it.
 fn random_walk(start: &Board, steps: usize, random: &mut Random) -> Board {
     let mut board = start.clone();
-    let mut way_back = None;
+    let (shape, mut blank, mut before) = (board.shape(), board.blank(), None);
     for _ in 0..steps {
-        let blank = board.blank();
-        let mut choices = Move::ALL.to_vec();
-        choices.retain(|&step| Some(step) != way_back && board.shape().step(blank, step).is_some());
-        let step = choices[random.below(choices.len() as u64) as usize];
-        board = board.moved(step).expect("the move stays on the board");
-        way_back = Some(step.opposite());
+        let beside = Move::ALL.map(|step| shape.step(blank, step).filter(|&it| Some(it) != before));
+        let mut choices = beside.into_iter().flatten();
+        let choice = random.below(choices.clone().count() as u64) as usize;
+        let next = choices.nth(choice).expect("the choice is in range");
+        board.slide(next, blank);
+        (before, blank) = (Some(blank), next);
     }
     board
 }

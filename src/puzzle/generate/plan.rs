@@ -226,12 +226,8 @@ pub fn boards(
     while plan.rows_left > 0 {
         draws.push(plan.draw()?);
     }
-    let board_for = |draw: Draw| {
-        let mut board = Board::placeholder();
-        population.board(draw, solver, &mut board)?;
-        Ok(board)
-    };
     // Collecting in two steps makes the error the first one, whatever the threads do.
-    let boards: Vec<_> = draws.into_par_iter().map(board_for).collect();
+    let groups = draws.par_chunks(Solver::group_len(draws.len()));
+    let boards: Vec<_> = groups.flat_map_iter(|draws| population.boards(draws, solver)).collect();
     boards.into_iter().collect()
 }

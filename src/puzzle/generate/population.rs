@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::error::GenerateError;
-use super::large_boards::{Layer, board_at_depth, layers};
+use super::large_boards::{Layer, boards_at_depths, layers};
 use super::random::Random;
 use crate::puzzle::board::{Board, GoalTransform, MAX_CELLS, Shape, is_solvable};
 use crate::puzzle::engine::Solver;
@@ -133,6 +133,24 @@ impl Population {
         }
     }
 
+    /// Returns the boards for some draws, up to the first failure. Their searches form groups.
+    pub fn boards(&self, draws: &[Draw], solver: &Solver) -> Vec<Result<Board, GenerateError>> {
+        let to_find = |draw: &Draw| match *draw {
+            Draw::Seeded { class: Class::Depth(depth), seed } => Some((depth, seed)),
+            _ => None,
+        };
+        let mut found =
+            boards_at_depths(&self.goal, draws.iter().filter_map(to_find), solver).into_iter();
+        let board_for = |draw: &Draw| {
+            if to_find(draw).is_some() {
+                return found.next();
+            }
+            let mut board = Board::placeholder();
+            Some(self.board(*draw, solver, &mut board).map(|()| board))
+        };
+        draws.iter().map_while(board_for).collect()
+    }
+
     /// Fills in the board for a draw. For a large board at an exact depth, that takes searches.
     #[inline(always)]
     pub fn board(
@@ -150,7 +168,8 @@ impl Population {
                 board.fill(shape, |cell| layers[depth][place as usize][cell]);
             }
             (Draw::Seeded { class: Class::Depth(depth), seed }, _) => {
-                *board = board_at_depth(&self.goal, depth, &mut Random::new(seed), solver)?;
+                *board =
+                    boards_at_depths(&self.goal, [(depth, seed)].into_iter(), solver).remove(0)?;
             }
             (Draw::Seeded { class, seed }, _) => {
                 let mut random = Random::new(seed);
@@ -256,6 +275,18 @@ pub enum Draw {
     Listed { depth: usize, place: u32 },
     /// A board of this class that is yet to be found, with random numbers of its own.
     Seeded { class: Class, seed: u64 },
+}
+
+impl Draw {
+    /// Returns the moves that its board takes, if the draw says so.
+    pub fn depth(self) -> Option<usize> {
+        match self {
+            Draw::Listed { depth, .. } | Draw::Seeded { class: Class::Depth(depth), .. } => {
+                Some(depth)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// If the tiles have at most this many orders, all of them are worked out in advance.

@@ -8,14 +8,16 @@ pub use settings::{BoardStyle, CaseLayout, Cases, Settings};
 
 use std::ops::Range;
 
+use settings::within_limit;
+
 use crate::app::diagnostic::Diagnostic;
 use crate::app::io::Output;
 use crate::app::lookup::GeneratedRows;
 use crate::app::pipeline::{Commit, Context, Job, Part, run_ordered};
 use crate::app::read::records::{FieldKind, Fields};
-use crate::app::write::{Framing, ResultWriter};
+use crate::app::write::{Extra, Framing, ResultWriter};
 use crate::puzzle::board::{Board, GoalTransform};
-use crate::puzzle::engine::CostEstimate;
+use crate::puzzle::engine::{CostEstimate, Detail, Outcome, Puzzle, Solver, Status};
 use crate::puzzle::generate::{Draw, GenerateError, Plan, Population};
 use crate::puzzle::kernels::Distance;
 use crate::syntax::text;
@@ -86,7 +88,7 @@ impl Iterator for DrawnParts<'_> {
     type Item = Draws;
 
     fn next(&mut self) -> Option<Draws> {
-        let rows = self.job.rows_in_a_part().min(self.plan.rows_left);
+        let rows = self.job.rows_in_a_part(self.plan.rows_left).min(self.plan.rows_left);
         if rows == 0 {
             return None;
         }
@@ -153,11 +155,17 @@ impl Job for RowMaker<'_> {
 
 impl RowMaker<'_> {
     /// Returns the rows for the next part: fewer for slower boards, so that all threads get some.
-    fn rows_in_a_part(&self) -> u64 {
+    fn rows_in_a_part(&self, rows_left: u64) -> u64 {
         let solves = !self.settings.only_boards;
         match self.context.solver.cost_estimate(&self.transform) {
             CostEstimate::Microseconds if solves => SHORT_SEARCHES_IN_A_PART,
-            CostEstimate::Unbounded if solves || self.settings.request.depths.is_some() => 1,
+            CostEstimate::Unbounded if solves || self.settings.request.depths.is_some() => {
+                if self.context.solver.gains_from_groups(&self.transform, Detail::Count) {
+                    Solver::group_len(rows_left.try_into().unwrap_or(usize::MAX)) as u64
+                } else {
+                    1
+                }
+            }
             _ => LOOKUPS_IN_A_PART,
         }
     }
@@ -169,6 +177,9 @@ impl RowMaker<'_> {
         out: &mut Vec<u8>,
     ) -> Result<(), GenerateError> {
         let solver = self.context.solver;
+        if solver.cost_estimate(&self.transform) == CostEstimate::Unbounded {
+            return self.write_group(part, &mut scratch.fields, out);
+        }
         let from_table = self.from_table.as_ref().zip(solver.built_table(&self.transform));
         for (id, &draw) in (part.rows_before + 1..).zip(&part.draws) {
             self.population.board(draw, solver, &mut scratch.board)?;
@@ -177,34 +188,70 @@ impl RowMaker<'_> {
                 let distance =
                     std::hint::select_unpredictable(solvable, distance, Distance::UNSOLVABLE);
                 rows.write(id, &scratch.board, distance, out);
+            } else if self.settings.only_boards {
+                self.write_board(id, &scratch.board, out);
             } else {
-                self.write_row(id, scratch, out)?;
+                let outcome = self.settings.solve(solver, &scratch.board, self.results.detail())?;
+                self.write_row(id, &scratch.board, &outcome, &mut scratch.fields, out);
             }
         }
         Ok(())
     }
 
+    /// Writes rows whose boards take searches, which are quicker together.
+    fn write_group(
+        &self,
+        part: &Draws,
+        fields: &mut Fields,
+        out: &mut Vec<u8>,
+    ) -> Result<(), GenerateError> {
+        let (settings, solver, detail) =
+            (self.settings, self.context.solver, self.results.detail());
+        let boards = self.population.boards(&part.draws, solver);
+        let needs_only_moves =
+            detail == Detail::Count && !settings.results.with.contains(&Extra::Nodes);
+        let known_moves = |draw: &Draw| draw.depth().filter(|_| needs_only_moves);
+        let to_solve = (boards.iter().zip(&part.draws))
+            .filter(|(_, draw)| !settings.only_boards && known_moves(draw).is_none())
+            .map_while(|(board, _)| Some(Puzzle::new(board.as_ref().ok()?, &settings.goal)));
+        let mut outcomes = solver.solve_together(&Vec::from_iter(to_solve), detail).into_iter();
+        for ((id, draw), board) in (part.rows_before + 1..).zip(&part.draws).zip(boards) {
+            let board = board?;
+            if settings.only_boards {
+                self.write_board(id, &board, out);
+                continue;
+            }
+            let outcome = match known_moves(draw) {
+                Some(moves) => Outcome::new(Status::Solved(moves as u32)),
+                None => within_limit(outcomes.next().expect("it has been solved")?, &board)?,
+            };
+            self.write_row(id, &board, &outcome, fields, out);
+        }
+        Ok(())
+    }
+
+    fn write_board(&self, id: u64, board: &Board, out: &mut Vec<u8>) {
+        let Settings { style, blank, .. } = self.settings;
+        if id > 1 {
+            out.extend_from_slice(style.gap());
+        }
+        style.write(board, blank, out);
+    }
+
     fn write_row(
         &self,
         id: u64,
-        Scratch { board, fields }: &mut Scratch,
+        board: &Board,
+        outcome: &Outcome,
+        fields: &mut Fields,
         out: &mut Vec<u8>,
-    ) -> Result<(), GenerateError> {
+    ) {
         let settings = self.settings;
-        if settings.only_boards {
-            if id > 1 {
-                out.extend_from_slice(settings.style.gap());
-            }
-            settings.style.write(board, &settings.blank, out);
-            return Ok(());
-        }
-        let outcome = settings.solve(self.context.solver, board, self.results.detail())?;
         fields.clear();
         fields.set(0, FieldKind::Json, None, |text| text::push_number(text, id));
         fields.set(1, FieldKind::Text, None, |text| settings.write_board(board, text));
         self.results.rows.write_fields(fields, out).expect("an id and a board are UTF-8");
-        self.results.write_towards(board, &settings.goal, &outcome, out);
-        Ok(())
+        self.results.write_towards(board, &settings.goal, outcome, out);
     }
 }
 

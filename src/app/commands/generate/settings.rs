@@ -47,19 +47,22 @@ impl Settings {
         board.write(&self.blank, self.row_mark(), out);
     }
 
-    /// Solves a board. Leaving out a hard one would bias the set, so the time limit is an error.
     pub(super) fn solve(
         &self,
         solver: &Solver,
         board: &Board,
         detail: Detail,
     ) -> Result<Outcome, GenerateError> {
-        let outcome = solver.solve_to(board, &self.goal, detail)?;
-        if outcome.has_reached_limit() {
-            return Err(GenerateError::TimeLimit { board: board.clone().into() });
-        }
-        Ok(outcome)
+        within_limit(solver.solve_to(board, &self.goal, detail)?, board)
     }
+}
+
+/// Makes the time limit an error, since leaving out a hard board would bias the set.
+pub(super) fn within_limit(outcome: Outcome, board: &Board) -> Result<Outcome, GenerateError> {
+    if outcome.has_reached_limit() {
+        return Err(GenerateError::TimeLimit { board: board.clone().into() });
+    }
+    Ok(outcome)
 }
 
 /// The most cells in a board whose tiles all have one digit.

@@ -150,7 +150,7 @@ impl<'a> Deepening<'a> {
 }
 
 /// Once a board has taken this many nodes, its iterations are offered to idle threads.
-const MIN_NODES_TO_SHARE: u64 = 30_000;
+pub const MIN_NODES_TO_SHARE: u64 = 30_000;
 /// So are those of a search that goes on from a bound this far above its estimate.
 const MIN_GAP_TO_SHARE: usize = 10;
 /// Prefixes differ greatly in cost, so each thread needs this many for the load to even out.

@@ -26,6 +26,10 @@ impl Knowledge {
         Knowledge { bound, solved: is_whole.then_some((detail, outcome)) }
     }
 
+    pub fn is_solved(&self) -> bool {
+        self.solved.is_some()
+    }
+
     /// Takes the outcome out, if it has this detail and is within the ceiling.
     pub fn take_outcome(&mut self, detail: Detail, ceiling: usize) -> Option<Outcome> {
         let is_within = self.bound <= ceiling;

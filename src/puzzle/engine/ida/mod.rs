@@ -1,6 +1,6 @@
 //! IDA*: depth-first searches under a rising bound.
 //!
-//! `conflicts`, `patterns` and `catalogue_space` are the kinds of `SearchSpace`, and
+//! `conflicts`, `lanes`, `patterns` and `catalogue_space` are the kinds of `SearchSpace`, and
 //! `memo` keeps what they have found. `deepening` raises the bound, and shares the search under one
 //! bound among threads. `tiers` decides when a stronger heuristic has become worth its cost; a
 //! search that it interrupts goes on from the bound that it has proved. Moves are tried in the
@@ -9,6 +9,7 @@
 mod catalogue_space;
 mod conflicts;
 mod deepening;
+mod lanes;
 mod memo;
 mod parts;
 mod patterns;
@@ -24,23 +25,24 @@ use super::nodes::{MAX_DEPTH, has_mirror};
 use super::options::{CancelToken, Event};
 use super::outcome::{Detail, Outcome, SolveError, Status};
 use super::table_cache::TableCache;
-use crate::puzzle::board::Problem;
+use crate::puzzle::board::{Problem, Shape};
 use crate::puzzle::tables::patterns::{Database, MAX_PATTERNS, Tier};
 use conflicts::ConflictSpace;
 use deepening::{BeamProbe, Deepening};
+use lanes::{Attempt, Group, Views};
 use memo::{Knowledge, Memo};
 use patterns::PatternSpace;
 use stop_signal::{SearchClock, StopSignal};
 use tuned_space::TunedSpace;
 
-use tiers::TierSelectors;
+use tiers::{ActiveTier, TierSelectors};
 
 pub use tiers::{SearchPolicy, TierTables};
 
 /// A catalogue is set up once a board has taken this many nodes with its first partition, which
 /// take about as long.
 const NODES_BEFORE_CATALOGUE: u64 = 8_000;
-/// A board is remembered if it has taken this many nodes.
+/// Outside a group, a board is remembered if it has taken this many nodes.
 const MIN_NODES_TO_REMEMBER: u64 = 1_000;
 
 /// What the searches of one solver share.
@@ -59,21 +61,33 @@ impl Searcher {
         problem: &Problem,
         detail: Detail,
     ) -> Result<Outcome, SolveError> {
-        let mut knowledge = self.memo.recall(problem).unwrap_or_default();
-        let known = knowledge.take_outcome(detail, policy.ceiling);
-        if let Some(outcome) = known.or_else(|| past_ceiling(knowledge.bound, policy.ceiling)) {
-            return Ok(Outcome { nodes: 0, ..outcome });
-        }
-
         let selector = self.selectors.get(problem.shape, problem.home, policy);
         let mut tier = self.selectors.select(&selector, policy)?;
         tier.record_easy_boards(policy.easy_boards);
-        let mut nodes = 0;
         let clock = SearchClock::default();
         let must_give_up = || {
             policy.cancel.is_cancelled()
                 || policy.time_limit.is_some_and(|limit| clock.elapsed() >= limit)
         };
+
+        clock.join();
+        let attempts =
+            self.attempt(&tier, policy, &[problem], &[policy.ceiling], detail, &must_give_up);
+        clock.leave();
+        let Attempt { mut knowledge, mut nodes, .. } = match attempts {
+            Some(mut attempts) => attempts.swap_remove(0),
+            None => Attempt {
+                knowledge: self.memo.recall(problem).unwrap_or_default(),
+                ..Attempt::default()
+            },
+        };
+        if let Some(outcome) = knowledge.take_outcome(detail, policy.ceiling) {
+            return Ok(Outcome { nodes, ..outcome });
+        }
+        if let Some(limit) = past_ceiling(knowledge.bound, policy.ceiling) {
+            return Ok(Outcome { nodes, ..limit });
+        }
+
         let mut deepening = Deepening::new(detail, policy.ceiling, policy.cache);
         deepening.raise_bound(knowledge.bound);
         let outcome = loop {
@@ -87,7 +101,8 @@ impl Searcher {
             let stop = StopSignal::new(&clock, &should_stop);
             deepening.beam_probe = BeamProbe::new(problem, &tier.databases, policy.cache);
             clock.join();
-            let solved = search(&tier.databases, problem, &mut deepening, &stop);
+            let solved =
+                search(&tier.databases, tier.views.as_ref(), problem, &mut deepening, &stop);
             clock.leave();
             nodes += stop.nodes();
             match solved {
@@ -108,6 +123,70 @@ impl Searcher {
             self.memo.remember(problem, &Knowledge::of(outcome.clone(), detail));
         }
         Ok(Outcome { nodes, ..outcome })
+    }
+
+    /// Returns true if this standard shape and goal have what a `Group` needs by now.
+    pub fn has_views(&self, shape: Shape, home: usize) -> bool {
+        self.selectors.has_views(shape, home)
+    }
+
+    /// Solves those of a `Group`'s boards that take little time. The others are left for `solve`,
+    /// which goes on from what has been proved of them. Each has its own ceiling.
+    pub fn solve_quick_ones(
+        &self,
+        policy: &SearchPolicy<'_>,
+        problems: &[&Problem],
+        ceilings: &[usize],
+        detail: Detail,
+    ) -> Result<Vec<Option<Outcome>>, SolveError> {
+        let Problem { shape, home, .. } = *problems[0];
+        let tier = self.selectors.select(&self.selectors.get(shape, home, policy), policy)?;
+        tier.record_easy_boards(policy.easy_boards);
+        let attempts = self
+            .attempt(&tier, policy, problems, ceilings, detail, &|| policy.cancel.is_cancelled());
+        let outcome_of = |(place, Attempt { mut knowledge, nodes, .. }): (usize, Attempt)| {
+            let (problem, ceiling) = (problems[place], ceilings[place]);
+            if !knowledge.is_solved() && knowledge.bound <= ceiling {
+                knowledge = self.memo.recall(problem)?;
+            }
+            let outcome = knowledge.take_outcome(detail, ceiling);
+            Some(Outcome { nodes, ..outcome.or_else(|| past_ceiling(knowledge.bound, ceiling))? })
+        };
+        Ok(attempts.into_iter().flatten().enumerate().map(outcome_of).collect())
+    }
+
+    /// Searches a group and records what that gave, unless the tier or the detail rules groups out.
+    fn attempt(
+        &self,
+        tier: &ActiveTier,
+        policy: &SearchPolicy<'_>,
+        problems: &[&Problem],
+        ceilings: &[usize],
+        detail: Detail,
+        must_give_up: &dyn Fn() -> bool,
+    ) -> Option<Vec<Attempt>> {
+        let group = Group {
+            problems,
+            views: tier.views.as_ref().filter(|_| detail <= Detail::Path)?,
+            memo: &self.memo,
+            detail,
+            ceilings,
+            should_stop: &|nodes| tier.record_nodes(nodes, policy) || must_give_up(),
+        };
+        let attempts = group.attempt();
+        let mut easy_boards = 0;
+        for (attempt, problem) in attempts.iter().zip(problems) {
+            if attempt.is_easy || attempt.nodes == 0 {
+                easy_boards += 1;
+            } else {
+                self.memo.remember(problem, &attempt.knowledge);
+                if attempt.knowledge.is_solved() {
+                    tier.record_finished_board();
+                }
+            }
+        }
+        tier.record_easy_boards(easy_boards);
+        Some(attempts)
     }
 }
 
@@ -133,7 +212,7 @@ pub fn search_briefly(
     let clock = SearchClock::default();
     let stop = StopSignal::new(&clock, &should_stop).on_one_thread();
     let mut deepening = Deepening::new(Detail::Path, usize::MAX, cache);
-    let solved = search(databases, problem, &mut deepening, &stop);
+    let solved = search(databases, None, problem, &mut deepening, &stop);
     if deepening.is_announced {
         cache.notify(Event::Searched);
     }
@@ -141,16 +220,20 @@ pub fn search_briefly(
     Outcome { nodes: stop.nodes(), ..outcome }
 }
 
-/// Runs `deepening` with a tier's databases. Without any, or under a bound that is too deep for
-/// them, it uses linear conflicts.
+/// Runs `deepening` with a tier's databases, or with its views if the board is small enough to have
+/// them. Without any, or under a bound that is too deep for them, it uses linear conflicts.
 fn search(
     databases: &[Arc<Database>],
+    views: Option<&Views>,
     problem: &Problem,
     deepening: &mut Deepening<'_>,
     stop: &StopSignal<'_>,
 ) -> Option<Outcome> {
     if databases.is_empty() || deepening.bound > MAX_DEPTH {
         return deepening.run(&ConflictSpace::new(problem), stop);
+    }
+    if let Some(views) = views {
+        return lanes::search(views, problem, deepening, stop);
     }
     if databases.len() <= MAX_PATTERNS {
         return search_with_partition(databases, problem, deepening, stop);
@@ -175,10 +258,7 @@ fn search_with_partition(
     stop: &StopSignal<'_>,
 ) -> Option<Outcome> {
     match (has_mirror(problem), databases.len()) {
-        (true, 2) => deepening.run(&PatternSpace::<2, 2>::new(databases, problem), stop),
-        (true, 3) => deepening.run(&PatternSpace::<2, 3>::new(databases, problem), stop),
         (true, _) => deepening.run(&PatternSpace::<2, 4>::new(databases, problem), stop),
-        (false, 2) => deepening.run(&PatternSpace::<1, 2>::new(databases, problem), stop),
         (false, 3) => deepening.run(&PatternSpace::<1, 3>::new(databases, problem), stop),
         (false, _) => deepening.run(&PatternSpace::<1, 4>::new(databases, problem), stop),
     }

@@ -1,4 +1,4 @@
-//! The search with the pattern databases of one partition.
+//! The search with the pattern databases of one partition, on boards of more than 16 cells.
 //!
 //! Nearly every lookup misses the cache, so this expands a batch of nodes at a time: it first
 //! starts the lookups of all their children, and only then reads them. The stack stays in

@@ -33,13 +33,13 @@ pub fn neighbours(problem: &Problem) -> Vec<[u8; 4]> {
         .collect()
 }
 
-/// A task looks at the stop signal once in about this many nodes.
-const NODES_BETWEEN_CHECKS: u64 = 4096;
+/// A search looks at the stop signal once in about this many nodes.
+pub const NODES_BETWEEN_CHECKS: u64 = 4096;
 
 /// What a search is looking for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Objective {
-    /// Find any path to the goal.
+    /// Find out whether there is a path to the goal. Its moves may be left out.
     AnyPath,
     /// Find the path to the goal that comes first in dictionary order.
     FirstPath,
@@ -51,12 +51,47 @@ pub enum Objective {
     AllPrefixes,
 }
 
+impl Objective {
+    pub fn automaton(self) -> Automaton {
+        match self {
+            Objective::CountPaths | Objective::AllPrefixes => ALL_PATHS,
+            Objective::AnyPath | Objective::FirstPath | Objective::Prefixes => FIRST_PATHS,
+        }
+    }
+}
+
 /// What a task has found.
 #[derive(Default)]
 pub struct TaskFindings {
     pub paths: Vec<Vec<Move>>,
+    /// The length of the latest path.
+    pub moves: usize,
     /// The number of paths reported, which includes any that were not kept.
     pub count: u64,
+}
+
+impl TaskFindings {
+    /// Takes a path of so many moves, and tells whether those after it in dictionary order matter.
+    pub fn add(
+        &mut self,
+        objective: Objective,
+        moves: usize,
+        path: impl FnOnce() -> Vec<Move>,
+    ) -> bool {
+        self.count += 1;
+        self.moves = moves;
+        match objective {
+            Objective::CountPaths => true,
+            Objective::Prefixes | Objective::AllPrefixes => {
+                self.paths.push(path());
+                true
+            }
+            Objective::AnyPath | Objective::FirstPath => {
+                self.paths = vec![path()];
+                false
+            }
+        }
+    }
 }
 
 /// One thread's part of a search under one bound.
@@ -81,10 +116,7 @@ pub struct SearchTask<'a> {
 
 impl SearchTask<'_> {
     pub fn automaton(&self) -> Automaton {
-        match self.objective {
-            Objective::CountPaths | Objective::AllPrefixes => ALL_PATHS,
-            Objective::AnyPath | Objective::FirstPath | Objective::Prefixes => FIRST_PATHS,
-        }
+        self.objective.automaton()
     }
 
     /// Returns the automaton's state after `prefix`.
@@ -98,18 +130,7 @@ impl SearchTask<'_> {
 
     /// Takes a path of `depth` moves, and tells whether those after it in dictionary order matter.
     pub fn report(&mut self, path: impl FnOnce() -> Vec<Move>) -> bool {
-        self.findings.count += 1;
-        match self.objective {
-            Objective::CountPaths => true,
-            Objective::Prefixes | Objective::AllPrefixes => {
-                self.findings.paths.push(path());
-                true
-            }
-            Objective::AnyPath | Objective::FirstPath => {
-                self.findings.paths = vec![path()];
-                false
-            }
-        }
+        self.findings.add(self.objective, self.depth, path)
     }
 
     /// Counts some more nodes, and tells whether the task should end.
@@ -128,7 +149,7 @@ impl SearchTask<'_> {
 }
 
 /// For each state, the next state after each move.
-type Automaton = &'static [[u16; 4]];
+pub type Automaton = &'static [[u16; 4]];
 
 /// The state before any move.
 pub const START: u16 = 0;

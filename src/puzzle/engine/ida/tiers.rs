@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::lanes::Views;
 use crate::puzzle::board::Shape;
 use crate::puzzle::engine::options::{CancelToken, Event};
 use crate::puzzle::engine::outcome::SolveError;
@@ -22,15 +23,28 @@ pub struct TierSelectors {
     by_goal: Mutex<BTreeMap<TierTables, Arc<TierSelector>>>,
     /// The databases of all the active tiers, each as often as it is in use. Goals share them.
     in_use: Mutex<Vec<Arc<Database>>>,
+    /// Until this is true, a run of easy boards can ask for views without taking a lock.
+    has_any_views: AtomicBool,
 }
 
 /// The keeper of the active tier for one standard shape and goal.
 pub struct TierSelector {
     tables: TierTables,
     active: Mutex<Arc<ActiveTier>>,
+    has_views: AtomicBool,
 }
 
 impl TierSelectors {
+    /// Returns true if this shape and goal have `Views`. It does not wait for a build.
+    pub fn has_views(&self, shape: Shape, home: usize) -> bool {
+        if !self.has_any_views.load(Relaxed) {
+            return false;
+        }
+        let selectors = self.by_goal.lock().expect("no search has panicked");
+        let selector = selectors.get(&TierTables { shape, home });
+        selector.is_some_and(|selector| selector.has_views.load(Relaxed))
+    }
+
     pub fn get(&self, shape: Shape, home: usize, policy: &SearchPolicy<'_>) -> Arc<TierSelector> {
         let tables = TierTables { shape, home };
         let mut selectors = self.by_goal.lock().expect("no search has panicked");
@@ -51,6 +65,8 @@ impl TierSelectors {
         if active.is_outgrown() && !policy.cancel.is_cancelled() {
             let mut in_use = self.in_use.lock().expect("no search has panicked");
             *active = Arc::new(selector.move_up(&active, &mut in_use, policy)?);
+            selector.has_views.store(active.views.is_some(), Relaxed);
+            self.has_any_views.fetch_or(active.views.is_some(), Relaxed);
         }
         Ok(active.clone())
     }
@@ -58,11 +74,15 @@ impl TierSelectors {
 
 impl TierSelector {
     fn new(tables: TierTables, policy: &SearchPolicy<'_>) -> TierSelector {
-        let active = ActiveTier::new(Vec::new(), upgrades(tables, None, &[], policy));
+        let active = ActiveTier::new(tables, Vec::new(), upgrades(tables, None, &[], policy));
         if policy.forced_tier.is_some() {
             active.mark_outgrown();
         }
-        TierSelector { tables, active: Mutex::new(Arc::new(active)) }
+        TierSelector {
+            tables,
+            active: Mutex::new(Arc::new(active)),
+            has_views: AtomicBool::new(false),
+        }
     }
 
     fn move_up(
@@ -93,7 +113,7 @@ impl TierSelector {
             }
         }
         let upgrades = upgrades(self.tables, tier, &databases, policy);
-        Ok(ActiveTier::new(databases, upgrades))
+        Ok(ActiveTier::new(self.tables, databases, upgrades))
     }
 }
 
@@ -147,6 +167,7 @@ const LOAD_FORECAST_DIVISOR: u64 = 4;
 pub struct ActiveTier {
     /// The tier's databases. There are none at first, when searches use linear conflicts instead.
     pub databases: Vec<Arc<Database>>,
+    pub views: Option<Views>,
     /// The higher tiers that fit in memory, lowest first.
     upgrades: Vec<Upgrade>,
     search_cost: AtomicU64,
@@ -157,8 +178,13 @@ pub struct ActiveTier {
 }
 
 impl ActiveTier {
-    fn new(databases: Vec<Arc<Database>>, upgrades: Vec<Upgrade>) -> ActiveTier {
+    fn new(
+        tables: TierTables,
+        databases: Vec<Arc<Database>>,
+        upgrades: Vec<Upgrade>,
+    ) -> ActiveTier {
         ActiveTier {
+            views: Views::new(tables.shape, tables.home, &databases),
             databases,
             upgrades,
             search_cost: AtomicU64::new(0),

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::lanes::LaneIndex;
 use super::layout::{CellMove, PatternLayout, SHIFTS, TileMove, WORD_BITS, cells_of};
 use super::quick_index::QuickIndex;
 use crate::puzzle::cpu::prefetch;
@@ -15,6 +16,7 @@ pub struct Database {
     pub layout: PatternLayout,
     bits: Memory,
     quick_index: OnceLock<QuickIndex>,
+    lane_index: OnceLock<Box<LaneIndex>>,
 }
 
 /// Where a pattern's tiles are, and how many moves they need from there.
@@ -34,7 +36,7 @@ impl Database {
     /// Wraps the bits that `layout.build` made.
     pub fn new(layout: PatternLayout, bits: Memory) -> Database {
         assert_eq!(bits.len(), layout.bytes());
-        Database { layout, bits, quick_index: OnceLock::new() }
+        Database { layout, bits, quick_index: OnceLock::new(), lane_index: OnceLock::new() }
     }
 
     /// Returns the entries, eight to a byte, from its lowest bit up.
@@ -45,6 +47,12 @@ impl Database {
     /// Returns the index, which is worked out at the first call. It needs at most six tiles.
     pub fn quick_index(&self) -> &QuickIndex {
         self.quick_index.get_or_init(|| QuickIndex::new(&self.layout))
+    }
+
+    /// Returns the index for lanes, which is worked out at the first call. It needs at most 16
+    /// cells.
+    pub fn lane_index(&self) -> &LaneIndex {
+        self.lane_index.get_or_init(|| LaneIndex::new(&self.layout))
     }
 
     /// Finds the placement of the pattern's tiles on a board in standard form. Its distance is the

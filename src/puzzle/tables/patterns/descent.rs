@@ -17,9 +17,9 @@ type TileMoves = u128;
 const OF_FIRST_CELL: TileMoves = 1 | 1 << CELLS | 1 << (2 * CELLS) | 1 << (3 * CELLS);
 
 /// One placement on its way to the goal.
-struct Descent<'a> {
+pub struct Descent<'a> {
     /// The moves made so far, which in the end are the distance.
-    moves: u16,
+    pub moves: u16,
     database: &'a Database,
     placement: Placement,
     labels: [u8; CELLS],
@@ -44,24 +44,15 @@ impl Database {
     /// Finds the placement of the pattern's tiles on a board in standard form, with its distance.
     pub fn locate(&self, labels: &[u8], blank: usize) -> Placement {
         let start = self.estimate(self.place(labels), blank);
-        let distance = with_fastest_instructions(
-            #[inline(always)]
-            || {
-                let mut descent = Descent::new(self, labels, blank, start);
-                while descent.untried != 0 {
-                    descent.finish_trial();
-                }
-                descent.moves
-            },
-        );
-        Placement { distance, ..start }
+        let mut descents = [Descent::new(self, labels, blank, start)];
+        Descent::finish_all(&mut descents);
+        Placement { distance: descents[0].moves, ..start }
     }
 }
 
 impl<'a> Descent<'a> {
     /// Starts from what `Database::estimate` has given for a board.
-    #[inline(always)]
-    fn new(database: &'a Database, labels: &[u8], blank: usize, start: Placement) -> Self {
+    pub fn new(database: &'a Database, labels: &[u8], blank: usize, start: Placement) -> Self {
         let mut descent = Descent {
             moves: 0,
             database,
@@ -76,6 +67,23 @@ impl<'a> Descent<'a> {
         }
         descent.list_moves(blank);
         descent
+    }
+
+    /// Takes all the descents to the goal. They take turns, so that their cache misses overlap.
+    pub fn finish_all(descents: &mut [Descent<'_>]) {
+        with_fastest_instructions(
+            #[inline(always)]
+            || {
+                let mut is_any_left = true;
+                while is_any_left {
+                    is_any_left = false;
+                    for descent in descents.iter_mut().filter(|descent| descent.untried != 0) {
+                        descent.finish_trial();
+                        is_any_left = true;
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]

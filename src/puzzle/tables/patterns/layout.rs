@@ -86,8 +86,8 @@ const HIGH_CELLS: usize = MAX_PATTERN_CELLS - LOW_CELLS;
 #[derive(Clone, Copy)]
 struct SetBlocks([u64; 2]);
 
-const REGION_BITS: usize = 3;
-const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
+pub(super) const REGION_BITS: usize = 3;
+pub(super) const REGION_MASK: u64 = (1 << REGION_BITS) - 1;
 const CELLS_PER_WORD: usize = 16;
 const FIRST_BLOCK_SHIFT: u32 = 32;
 

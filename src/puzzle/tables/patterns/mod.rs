@@ -10,12 +10,15 @@
 mod catalogue;
 mod database;
 mod descent;
+mod lanes;
 mod layout;
 mod quick_index;
 mod tiers;
 
 pub use catalogue::{Catalogue, MAX_PARTITIONS, MAX_PARTS, Part, Symmetry};
 pub use database::{Database, Placement};
+pub use descent::Descent;
+pub use lanes::{LaneIndex, MAX_LANE_CELLS, order_after};
 pub use layout::{CellMove, MAX_PATTERN_CELLS, Pattern, PatternLayout};
 pub use quick_index::QuickIndex;
 pub use tiers::{MAX_PATTERNS, Tier};

@@ -48,18 +48,29 @@ impl Tier {
     }
 
     /// Lists the patterns of a standard shape, or none if it lacks this tier. They start with a
-    /// partition, which has each tile in one of two to four patterns. Only a catalogue has more.
+    /// partition, which has each tile in one of two to four patterns. Only large tiers have more.
     pub fn patterns(self, shape: Shape, home: usize) -> Vec<Pattern> {
         if let Some(catalogue) = self.catalogue(shape, home) {
             return catalogue.patterns;
         }
-        self.partition(shape, home)
+        let mut patterns = self.partition(shape, home);
+        // With a blank on the edge, one more small database lets the mirror image be looked up.
+        if self.is_large_4x4(shape) {
+            let mut mirrored = self.partition(shape, Symmetry::transposition(shape).cell(home));
+            mirrored.retain(|&other| !patterns.iter().any(|pattern| pattern.is_like(other)));
+            patterns.extend(mirrored);
+        }
+        patterns
     }
 
     /// Lists the standard goal cells of the blank whose patterns are built together, because they
     /// share by far the largest one.
     pub fn homes_built_together(self, shape: Shape) -> &'static [usize] {
-        if (shape.rows(), shape.cols(), self) == (4, 4, Tier::Large) { &[0, 1, 5] } else { &[] }
+        if self.is_large_4x4(shape) { &[0, 1, 5] } else { &[] }
+    }
+
+    fn is_large_4x4(self, shape: Shape) -> bool {
+        (shape.rows(), shape.cols(), self) == (4, 4, Tier::Large)
     }
 
     fn partition(self, shape: Shape, home: usize) -> Vec<Pattern> {
@@ -177,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn four_databases_serve_every_4x4_goal() {
+    fn five_databases_serve_every_4x4_goal_and_its_mirror_image() {
         let shape = Shape::new(4, 4).unwrap();
         let mut distinct: Vec<Pattern> = Vec::new();
         for &home in Tier::Large.homes_built_together(shape) {
@@ -188,7 +199,7 @@ mod tests {
             }
         }
         let tiles = Vec::from_iter(distinct.iter().map(|pattern| pattern.tiles));
-        assert_eq!(tiles, [0xfe, 0xff00, 0xfd, 0xdf]);
+        assert_eq!(tiles, [0xfe, 0xff00, 0xfd, 0xef, 0xdf]);
     }
 
     #[test]

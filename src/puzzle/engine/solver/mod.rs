@@ -1,6 +1,10 @@
 //! The solver: the tables and settings that searches share, and the choice of an engine for each
 //! board.
 
+mod groups;
+
+pub use groups::Puzzle;
+
 use std::cell::Cell;
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -14,6 +18,7 @@ use super::complete_tables::{CompleteTables, MAX_SERIAL_CELLS, TableSlot, look_u
 use super::ida::{SearchPolicy, Searcher, TierTables, past_ceiling};
 use super::options::{CancelToken, Engine, SolverOptions};
 use super::outcome::{Detail, Outcome, SolveError, Status};
+use super::shallow::Reach;
 use super::table_cache::TableCache;
 use super::threads::LazyPool;
 use super::{bfs, shallow};
@@ -152,6 +157,14 @@ struct SearchLimits {
 impl SearchLimits {
     fn of_time(time: Option<Duration>) -> SearchLimits {
         SearchLimits { time, ceiling: usize::MAX }
+    }
+}
+
+/// Returns what a search under `ceiling` would report of a solved board, if that is known.
+fn under_ceiling(outcome: Outcome, ceiling: usize) -> Option<Outcome> {
+    match outcome.moves() {
+        Some(moves) if moves as usize > ceiling => past_ceiling(moves as usize, ceiling),
+        _ => Some(outcome),
     }
 }
 
@@ -303,13 +316,8 @@ impl Solver {
         limits: SearchLimits,
     ) -> Result<Outcome, SolveError> {
         if self.starts_shallow(board.shape())
-            && let Some(outcome) = shallow::solve(board, goal, detail)
-            && let Some(outcome) = match outcome.moves() {
-                Some(moves) if moves as usize > limits.ceiling => {
-                    past_ceiling(moves as usize, limits.ceiling)
-                }
-                _ => Some(outcome),
-            }
+            && let Some(outcome) = shallow::solve(board, goal, detail, Reach::ALONE)
+            && let Some(outcome) = under_ceiling(outcome, limits.ceiling)
         {
             EASY_BOARDS.set(EASY_BOARDS.get() + 1);
             return Ok(outcome);

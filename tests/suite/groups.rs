@@ -1,11 +1,11 @@
-//! Boards that are remembered, or served by another goal's tables.
+//! Boards that are searched together, remembered, or served by another goal's tables.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_pcg::Pcg64Mcg;
 
 use crate::oracle;
-use crate::support::{Folder, Run, assert_same_lines, seeded, table};
+use crate::support::{Folder, Run, assert_same_lines, oracle_3x3, random_board, seeded, table};
 
 /// Spells a board of one character for each cell as numbers.
 fn spelled(board: &str) -> String {
@@ -23,9 +23,32 @@ fn walk(start: &str, cols: usize, moves: usize, random: &mut Pcg64Mcg) -> String
     board
 }
 
-/// Without memory there are no tables, so that search shares no heuristic with the other.
 #[test]
-fn a_goal_on_each_row_agrees_with_the_search_without_tables() {
+fn groups_give_the_oracles_counts_and_paths_around_repeated_and_damaged_rows() {
+    let mut random = seeded(1);
+    let mut boards = Vec::from_iter((0..1500).map(|_| random_board(&mut random, 9)));
+    boards.extend_from_within(..500);
+    boards.extend(["oops"; 20].map(str::to_owned));
+    boards[100..].shuffle(&mut random);
+    let folder = Folder::new();
+    folder.write("in", boards.join("\n"));
+    for flags in ["-j 1", "-j 3", "-j 1 --with path", "-j 3 --with path"] {
+        let run = folder.run(&format!("solve in --engine ida --tier small --keep-going {flags}"));
+        let rows = table(&run.stdout);
+        assert_eq!(rows.len(), boards.len() + 1);
+        for (row, board) in rows[1..].iter().zip(&boards).filter(|(_, board)| *board != "oops") {
+            let moves = oracle_3x3().moves(board);
+            assert_eq!(row[..2], [board.clone(), moves.to_string()], "{flags}");
+            if flags.ends_with("path") && moves >= 0 {
+                assert_eq!(row[2], oracle_3x3().path(board), "{flags}");
+            }
+        }
+    }
+}
+
+/// Without memory there are no tables, so that search shares no code with the lanes.
+#[test]
+fn groups_with_a_goal_on_each_row_agree_with_the_search_without_tables() {
     let mut random = seeded(2);
     for (rows, cols) in [(4, 4), (3, 5), (7, 2), (3, 4)] {
         let mut file = String::from("board,goal\n");
@@ -54,12 +77,13 @@ fn a_repeated_hard_board_is_searched_once() {
     let mut random = seeded(3);
     let boards = [(); 2].map(|()| spelled(&walk("123456789abcdef0", 4, 60, &mut random)) + "\n");
     let folder = Folder::new();
+    // The first row is solved alone, as there are no tables yet, and the others as a group.
     folder.write("in", [0, 1, 1, 0].map(|board| boards[board].as_str()).concat());
     let rows = table(&folder.run("solve in --tier small --with path,nodes -j 1").ok());
     for (first, repeated) in [(&rows[1], &rows[4]), (&rows[2], &rows[3])] {
         assert_eq!(repeated[..3], first[..3]);
         let nodes = [first, repeated].map(|row| row[3].parse::<u64>().unwrap());
-        assert!(nodes[0] > 1000 && nodes[1] == 0, "{rows:?}");
+        assert!(nodes[0] > 1000 && nodes[1] < 500, "{rows:?}");
     }
 }
 
