@@ -440,3 +440,19 @@ fn the_key_never_chooses_the_reading() {
         judge_answers(&boards, sheet.text().as_bytes(), 0).written == sheet.judge().written
     });
 }
+
+#[test]
+fn a_table_with_a_stray_line_and_the_echo_of_a_solved_board_pass_by_every_route() {
+    let folder = Folder::new();
+    for (board, answer) in [
+        ("123456708", "moves,path,nodes\n1,r,9\noops\n"),
+        ("123456708", "Results\n\nid,path\nT6,r\n"),
+        (GOAL, GOAL),
+    ] {
+        folder.write("one/a.txt", board).write("own/a.txt", answer);
+        for route in ["one/a.txt own/a.txt", "one own", "one --run 'cat own/a.txt'"] {
+            let report = folder.shell(&format!("$T check --all {route}")).stdout;
+            assert_eq!(table(&report)[1][4], "ok", "{route}: {answer}");
+        }
+    }
+}

@@ -16,6 +16,7 @@ use super::parts::{
 use super::space::{Objective, PRUNED, START, SearchSpace, SearchTask};
 use super::{parts, space};
 use crate::puzzle::board::{Move, Problem};
+use crate::puzzle::cpu::prefetch;
 use crate::puzzle::engine::nodes::{
     CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, highest_first, move_mask,
 };
@@ -256,6 +257,7 @@ impl<'a> CatalogueSpace<'a> {
                 self.make_child(parent, step, batch.read[child], risings[child], node);
                 node.slot = batch.slots[child];
                 node.automaton_state = automaton[usize::from(parent.automaton_state)][step];
+                prefetch(automaton.as_ptr().wrapping_add(node.automaton_state.into()));
             }
             if task.should_stop(generated) {
                 return;

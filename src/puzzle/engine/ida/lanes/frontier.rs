@@ -1,5 +1,7 @@
 //! The nodes that a search has yet to expand, in bounded memory.
 
+use crate::puzzle::cpu::prefetch;
+
 /// Ranks run from 0, which is the most promising, to one less than this.
 pub const RANKS: usize = u64::BITS as usize;
 /// A longer queue saves few nodes, and falls out of the cache.
@@ -89,6 +91,7 @@ impl<N: Copy> Frontier<N> {
         self.waiting_ranks ^= u64::from(slot.next == NO_SLOT) << rank;
         slot.next = self.first_free;
         self.first_free = number;
+        prefetch(self.slots.as_ptr().wrapping_add(self.first_of_rank[rank].into()));
         true
     }
 
