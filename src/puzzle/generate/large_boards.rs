@@ -3,8 +3,6 @@
 //! The boards nearest the goal are listed by depth. A deeper one is found by walking away from the
 //! goal and solving to see how far the walk has come.
 
-use std::collections::BTreeSet;
-
 use super::error::GenerateError;
 use super::random::Random;
 use crate::puzzle::board::{Board, Move};
@@ -26,23 +24,35 @@ pub fn layers(goal: &Board, deepest: usize) -> Vec<Layer> {
         if layers[depth].is_empty() || listed_cells >= MAX_LISTED_CELLS {
             break;
         }
-        // Every neighbour of a board is either in the layer before it or in the next one.
-        let previous = if depth == 0 { &[][..] } else { &layers[depth - 1] };
-        let mut next = BTreeSet::new();
+        let mut neighbours = Vec::new();
         for cells in &layers[depth] {
-            let board = Board::from_fn(shape, |cell| cells[cell]);
-            for step in Move::ALL {
-                let Some(neighbour) = board.moved(step) else { continue };
-                let neighbour = Box::from(neighbour.cells());
-                if previous.binary_search(&neighbour).is_err() {
-                    next.insert(neighbour);
-                }
+            let blank = cells.iter().position(|&tile| tile == 0).expect("a board has a blank");
+            for cell in Move::ALL.into_iter().filter_map(|step| shape.step(blank, step)) {
+                let mut neighbour = cells.clone();
+                neighbour.swap(blank, cell);
+                neighbours.push((sort_key(&neighbour), neighbour));
+            }
+        }
+        neighbours.sort_unstable();
+        neighbours.dedup();
+        // Every neighbour of a board is either in the layer before it or in the next one.
+        let mut previous = if depth == 0 { &[][..] } else { &layers[depth - 1] };
+        let mut next = Vec::new();
+        for (_, neighbour) in neighbours {
+            previous = &previous[previous.iter().take_while(|it| **it < neighbour).count()..];
+            if previous.first() != Some(&neighbour) {
+                next.push(neighbour);
             }
         }
         listed_cells += next.len() * shape.cells();
-        layers.push(next.into_iter().collect());
+        layers.push(next);
     }
     layers
+}
+
+/// Returns a board's first cells as one number, which sorts as they do, only faster.
+fn sort_key(cells: &[u8]) -> u128 {
+    cells.iter().take(size_of::<u128>()).fold(0, |key, &tile| key << u8::BITS | u128::from(tile))
 }
 
 /// The attempt to find one board ends after this many searches.
