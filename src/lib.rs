@@ -18,8 +18,9 @@
 //! | Get a shortest path | [`Solver::solve`], [`Solver::solve_all`] |
 //! | Get only its length | [`Solver::count`], and for millions of boards [`Solver::count_all`] |
 //! | Get every move that starts one | [`Solver::first_moves`] |
-//! | Judge an answer | [`Solver::check`] |
-//! | Make boards from a seed | [`Solver::generate`] |
+//! | Judge an answer | [`Solver::check`], [`Solver::check_with`] |
+//! | Play a path, or write one | [`Board::after`], [`Board::spell`] |
+//! | Make boards from a seed | [`Solver::generate`], and for millions of boards [`Solver::generate_into`] |
 //! | Limit a search | [`Solver::with_time_limit`], [`Solver::with_memory`], [`Solver::with_threads`], [`Solver::with_cancel_token`] |
 //!
 //! The default feature `cli` is the `tilebatch` command. With `default-features = false` the whole
@@ -41,11 +42,11 @@ mod api;
 #[cfg(feature = "cli")]
 mod app;
 
-pub use api::{Checked, Count, Error, Sample, default_cache_dir, is_solvable};
+pub use api::{CheckOptions, Checked, Count, Error, Sample, default_cache_dir, is_solvable};
 /// The way in for the binary and the fuzz targets. Not part of the API: it may change at any time.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::internal;
-pub use puzzle::board::{Board, Goal, Move};
+pub use puzzle::board::{Board, Goal, Move, Notation};
 pub use puzzle::engine::{CancelToken, Outcome, Solver};
 pub use verdict::Verdict;

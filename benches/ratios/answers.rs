@@ -25,6 +25,9 @@ pub fn run(bench: &Bench, dataset: &Dataset) {
     if bench.wants("`check --key`") {
         keys(bench, dataset);
     }
+    if bench.wants("`check --attempts --by`") {
+        attempts(bench, dataset);
+    }
     if bench.wants("`judge`") {
         flood(bench, dataset);
     }
@@ -63,6 +66,32 @@ fn paths(bench: &Bench, dataset: &Dataset) {
     let cpu = |words| bench.run([bench.tilebatch(2, words)], "out").cpu;
     let times = bench.sampler.race(ROUNDS, || cpu("check in paths"), || cpu("solve in"));
     report("`check`, a file of paths, CPU time", "`solve`", times, Target::AtMost(12.0));
+}
+
+/// If no reply is kept, their length makes no difference.
+fn attempts(bench: &Bench, dataset: &Dataset) {
+    const TASKS: usize = MILLION / 100;
+    let boards = Text { header: "id,board\n", row: "t{id},{}\n", spell: &spaced };
+    dataset.write(&bench.path("boards"), &boards, TASKS);
+    let picks = dataset.picks().take(TASKS);
+    let paths = Vec::from_iter(picks.map(|pick| path_of(&dataset.boards[pick], dataset)));
+    for sentences in [1, 20] {
+        let thought = "Let me think about it. ".repeat(sentences);
+        let row = |row: usize| {
+            let (task, model) = (row % TASKS, row / TASKS % 4);
+            format!("t{},m{model},{thought}<answer>{}</answer>\n", task + 1, paths[task])
+        };
+        let rows = String::from_iter((0..MILLION).map(row));
+        let megabytes = rows.len() / MILLION;
+        bench.write("replies", format!("id,model,response\n{rows}"));
+        let words = "check boards replies --attempts --by model,moves";
+        let work =
+            format!("`check --attempts --by`, a million replies of {megabytes} MB, peak memory");
+        bench.sampler.without_older(|| {
+            let peaks = bench.sampler.repeat(1, || bench.peak_memory(&bench.tilebatch(2, words)));
+            report_figure(&work, peaks.median(), "MB", Target::None);
+        });
+    }
 }
 
 fn keys(bench: &Bench, dataset: &Dataset) {

@@ -8,7 +8,8 @@ use crate::harness::{Bench, Times, run_in_process};
 use crate::public_boards::{Row, kept_cache, load, number, replay, rows, with_cache, write_input};
 use crate::report::{Target, report_figure};
 
-const TEN_IDS: [usize; 10] = [4, 12, 13, 15, 29, 47, 54, 56, 59, 60];
+/// The first ten boards after the hundredth that take from 82 to 90 moves.
+const TEN_IDS: [usize; 10] = [103, 111, 112, 113, 115, 116, 117, 122, 124, 136];
 const SOLVE: &str = "solve in --time-limit 0";
 const SOLVE_WITH_PATHS: &str = "solve in --time-limit 0 --with path";
 const BUILD_LARGE: &str = "tables build --size 5x5 --tier large";

@@ -56,6 +56,14 @@ fn on_4x4(bench: &Bench) {
     let cost = bench.sampler.repeat(ROUNDS, generate).median();
     report_figure("4x4, a board of `generate --depth 40`", cost, "µs", Target::None);
 
+    bench.sampler.without_older(|| {
+        bench.write("in", random[..1000].concat());
+        let cpu = |words: &str| bench.run([bench.tilebatch(1, words)], "out").cpu;
+        let (steps, paths) = (|| cpu("solve in --steps"), || cpu("solve in --with path"));
+        let times = bench.sampler.race(ROUNDS, steps, paths);
+        report("4x4, random boards with `--steps`", "`--with path`", times, Target::AtMost(1.2));
+    });
+
     // The older binary would first build tables of its own for the other goals.
     bench.sampler.without_older(|| {
         let mut random_source = Pcg64Mcg::seed_from_u64(4);

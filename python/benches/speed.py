@@ -6,6 +6,7 @@ It prints rows for docs/performance.md. Each time is a median, and every answer 
 import resource
 import statistics
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import time
@@ -123,6 +124,42 @@ def against_slidingpuzzle(boards: NDArray[np.uint8]) -> None:
     print(f"\nOf its {len(boards)} paths, {np.count_nonzero(excess)} are not the shortest.")
 
 
+def replies(boards: NDArray[np.uint8]) -> None:
+    texts = [" ".join(map(str, board)) for board in boards]
+    thought = "Tile 5 is out of place, so the blank could go up, or left in 3 moves.\n" * 29
+    answers = [f"{thought}<answer>{path}</answer>" for path in tilebatch.paths(boards)]
+
+    def check_each() -> None:
+        assert all(map(tilebatch.check, texts, answers))
+
+    ours, solve = race(check_each, lambda: [tilebatch.solve(text) for text in texts])
+    times = [f"{each.wall / len(texts) * 1e6:.2f} µs" for each in (ours, solve)]
+    ratio = ours.wall / solve.wall
+    work = "one `check`, a reply of 2 kB"
+    row(work, times[0], at_most(ratio, 10), "`solve`", times[1], f"{ratio:.2f}x")
+
+
+def trajectories() -> None:
+    # A board that has been solved is remembered, so each call gets new ones.
+    def boards() -> NDArray[np.uint8]:
+        return tilebatch.generate(1000, size=4)
+
+    for _ in range(10):
+        tilebatch.paths(boards())
+    ours, paths = race(lambda: tilebatch.trajectories(boards()), lambda: tilebatch.paths(boards()))
+    times = [f"{each.cpu * 1e3:.0f} µs" for each in (ours, paths)]
+    ratio = ours.cpu / paths.cpu
+    work = "`trajectories`, CPU for a random 4x4 board"
+    row(work, times[0], at_most(ratio, 1.2), "`paths`", times[1], f"{ratio:.2f}x")
+
+
+def memory_of_generate() -> None:
+    program = "import tilebatch; tilebatch.generate(3_000_000); print(open('/proc/self/status').read())"
+    status = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
+    megabytes = int(status.split(b"VmHWM:")[1].split()[0]) * 1024 / 1e6
+    row("`generate`, 3 million boards, peak memory", f"{megabytes:.0f} MB", at_most(megabytes, 120))
+
+
 def main() -> None:
     ordered = np.tile(np.arange(9, dtype=np.uint8), (BOARDS, 1))
     boards = np.random.default_rng(1).permuted(ordered, axis=1)
@@ -132,7 +169,11 @@ def main() -> None:
         array_against_file(boards, Path(folder))
     first = boards[:SINGLE_CALLS]
     single_calls(first)
-    against_slidingpuzzle(first[tilebatch.is_solvable(first)][:RIVAL_BOARDS])
+    solvable = first[tilebatch.is_solvable(first)]
+    replies(solvable)
+    trajectories()
+    memory_of_generate()
+    against_slidingpuzzle(solvable[:RIVAL_BOARDS])
 
 
 if __name__ == "__main__":

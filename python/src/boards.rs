@@ -1,7 +1,7 @@
 //! Many boards in little memory.
 
 use pyo3::buffer::PyBuffer;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use tilebatch::{Board, Error};
 
@@ -49,14 +49,16 @@ impl Boards {
         Ok(Boards { len: array.shape()[0], cells: Cells::Borrowed(array), runs })
     }
 
-    pub fn push(&mut self, board: &Board) {
+    pub fn push(&mut self, board: &Board) -> PyResult<()> {
         let Cells::Owned(cells) = &mut self.cells else { unreachable!("an array is taken whole") };
         let size = Size::of(board);
         if self.runs.last().is_none_or(|run| run.size != size) {
             self.runs.push(Run { size, first_board: self.len, first_cell: cells.len() });
         }
+        cells.try_reserve(size.cells()).map_err(|_| PyMemoryError::new_err(()))?;
         cells.extend_from_slice(board.cells());
         self.len += 1;
+        Ok(())
     }
 
     pub fn len(&self) -> usize {

@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use tilebatch::{Board, Error, Goal};
 
 use crate::boards::Boards;
 use crate::input::{Input, read_each};
-use crate::value::{Size, Value};
+use crate::session::check_room;
+use crate::value::{Size, Value, answer_text, as_list, text_of};
+
+/// An empty list of boards gives an array as wide as a 3x3 board.
+const USUAL_CELLS: usize = 9;
 
 /// One goal for all the boards, or one for each.
 pub enum Goals {
@@ -37,7 +41,7 @@ impl Puzzles {
         let boards = match input {
             Input::One(value) => {
                 let mut boards = Boards::default();
-                boards.push(&value.board(size).map_err(PyValueError::new_err)?);
+                boards.push(&value.board(size).map_err(PyValueError::new_err)?)?;
                 boards
             }
             Input::List(list) => read_each(&list, "board", |_, value| value.board(size))?,
@@ -58,6 +62,30 @@ impl Puzzles {
             }
         };
         Ok(Puzzles { boards, goals, is_one })
+    }
+
+    /// Returns how many cells each board has, for a function whose result is one array.
+    pub fn common_cells(&self, function: &str) -> PyResult<usize> {
+        match self.boards.common_size() {
+            Some(size) => Ok(size.cells()),
+            None if self.boards.len() == 0 => Ok(USUAL_CELLS),
+            None => Err(PyValueError::new_err(format!("{function}() takes boards of one size"))),
+        }
+    }
+
+    /// Returns the text of each board's answer or path, which errors call `noun`.
+    pub fn one_text_for_each(&self, given: &Bound<'_, PyAny>, noun: &str) -> PyResult<Vec<String>> {
+        if self.is_one {
+            return Ok(vec![answer_text(given)?]);
+        }
+        if text_of(given).is_some() {
+            let message = format!("many boards take a sequence of {noun}s, not one text");
+            return Err(PyTypeError::new_err(message));
+        }
+        let list = as_list(given)?;
+        check_one_for_each(list.len()?, noun, &self.boards)?;
+        check_room::<String>(self.boards.len())?;
+        list.try_iter()?.map(|item| answer_text(&item?)).collect()
     }
 
     /// Finds the first board or goal that is none.

@@ -30,6 +30,11 @@ impl<'py> Input<'py> {
         if let Some(text) = text_of(object) {
             return Ok(Input::One(Value::Text(text)));
         }
+        if object.len().is_err()
+            && let Ok(digits) = object.extract()
+        {
+            return Ok(Input::One(Value::Integer(digits)));
+        }
         let mut list = object.clone();
         if !list.is_instance_of::<PyList>() && !list.is_instance_of::<PyTuple>() {
             let simplify = SIMPLIFY.import(object.py(), "tilebatch._arrays", "as_list_or_block")?;
@@ -59,7 +64,7 @@ pub fn read_each(
         let board = read(index, Value::of(&item?)?);
         boards.push(
             &board.map_err(|cause| PyValueError::new_err(format!("{noun} {index}: {cause}")))?,
-        );
+        )?;
         if index % BOARDS_BETWEEN_SIGNAL_CHECKS == 0 {
             list.py().check_signals()?;
         }

@@ -1,14 +1,19 @@
 //! The extension module behind the Python package.
 //!
 //! `value` and `input` turn Python objects into `boards`, `options` reads the keywords, and a
-//! `session` does the work without the GIL. `functions` is what Python calls.
+//! `session` does the work without the GIL. A `call` joins those, and
+//! `functions`, `check` and `generate` are what Python calls.
 
 // A panic must reach Python as an exception.
 #[cfg(panic = "abort")]
 compile_error!("the extension must be built with `panic = \"unwind\"`");
 
+mod arrays;
 mod boards;
+mod call;
+mod check;
 mod functions;
+mod generate;
 mod goals;
 mod input;
 mod options;
@@ -21,9 +26,13 @@ mod _native {
     use tilebatch::Count;
 
     #[pymodule_export]
+    use crate::check::check;
+    #[pymodule_export]
     use crate::functions::{
-        check, first_moves, generate, is_solvable, panic, paths, run_command, solve,
+        apply, first_moves, is_solvable, panic, paths, run_command, solve, trajectories,
     };
+    #[pymodule_export]
+    use crate::generate::generate;
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {

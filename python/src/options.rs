@@ -8,6 +8,7 @@ use std::time::Duration;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyRange, PyRangeMethods};
+use tilebatch::Notation;
 use tilebatch::internal::{parse_bytes, parse_pair};
 
 use crate::value::{Size, text_of};
@@ -28,6 +29,7 @@ pub struct Options<'py> {
     pub cache_dir: Option<PathBuf>,
     /// The effort, if short paths will do.
     pub effort: Option<u8>,
+    pub notation: Notation,
 }
 
 impl<'py> Options<'py> {
@@ -41,6 +43,7 @@ impl<'py> Options<'py> {
             threads: None,
             cache_dir: None,
             effort: None,
+            notation: Notation::Blank,
         };
         let may_approximate = matches!(function, "solve" | "paths");
         let mut approximate = false;
@@ -58,6 +61,9 @@ impl<'py> Options<'py> {
                     approximate = given.map_or(Ok(false), |flag| flag.extract())?
                 }
                 "effort" if may_approximate => options.effort = given.map(effort).transpose()?,
+                "notation" if matches!(function, "paths" | "check" | "apply") => {
+                    options.notation = given.map_or(Ok(Notation::Blank), notation)?
+                }
                 other => {
                     let message =
                         format!("{function}() got an unexpected keyword argument '{other}'");
@@ -82,8 +88,8 @@ fn size(value: &Bound<'_, PyAny>) -> PyResult<Size> {
     Ok(Size { rows, cols })
 }
 
-/// Reads a depth or a range of them. A tuple and a text include their end, and a `range` does not.
-pub fn depths(value: &Bound<'_, PyAny>) -> PyResult<RangeInclusive<usize>> {
+/// Reads a number or a range of them. A tuple and a text include their end, and a `range` does not.
+pub fn range(name: &str, value: &Bound<'_, PyAny>) -> PyResult<RangeInclusive<usize>> {
     let ends = match value.cast::<PyRange>() {
         Ok(range) if range.step()? == 1 => {
             let ends = (range.start()?.try_into(), (range.stop()? - 1).try_into());
@@ -92,7 +98,7 @@ pub fn depths(value: &Bound<'_, PyAny>) -> PyResult<RangeInclusive<usize>> {
         Ok(_) => None,
         Err(_) => pair(value, &["..", "-"]),
     };
-    let [least, most] = ends.ok_or_else(|| invalid("depth", value, "20, (10, 20) or '10..20'"))?;
+    let [least, most] = ends.ok_or_else(|| invalid(name, value, "20, (10, 20) or '10..20'"))?;
     Ok(least..=most)
 }
 
@@ -123,6 +129,15 @@ fn memory(value: &Bound<'_, PyAny>) -> PyResult<u64> {
         None => value.extract().ok().filter(|&bytes: &f64| bytes >= 0.0).map(|bytes| bytes as u64),
     };
     bytes.ok_or_else(|| invalid("memory", value, "a number of bytes, '512M' or '4G'"))
+}
+
+fn notation(value: &Bound<'_, PyAny>) -> PyResult<Notation> {
+    match text_of(value).as_deref() {
+        Some("blank") => Ok(Notation::Blank),
+        Some("tile") => Ok(Notation::Tile),
+        Some("number") => Ok(Notation::Number),
+        _ => Err(invalid("notation", value, "'blank', 'tile' or 'number'")),
+    }
 }
 
 fn effort(value: &Bound<'_, PyAny>) -> PyResult<u8> {

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tilebatch::{CancelToken, Error, Solver, default_cache_dir};
@@ -16,6 +16,8 @@ use tilebatch::{CancelToken, Error, Solver, default_cache_dir};
 use crate::options::Options;
 
 const TIME_BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(30);
+/// What a board's result may hold on the heap, such as a path.
+const HEAP_BYTES_OF_A_RESULT: usize = 128;
 
 /// The process's resources. They are locked only while the GIL is held, as it is during a fork, so
 /// a child never finds it locked.
@@ -141,9 +143,22 @@ fn new_solver(options: &TableOptions) -> Solver {
     solver
 }
 
-fn exception(error: Error) -> PyErr {
+pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Unsupported(_) | Error::Cancelled => PyRuntimeError::new_err(error.to_string()),
+        Error::OutOfMemory => PyMemoryError::new_err(error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
     }
+}
+
+/// Fails unless the system has the memory for so many results. A refusal later on would abort the
+/// interpreter.
+pub fn check_room<T>(results: usize) -> PyResult<()> {
+    // While results are collected from several threads, there are two copies of them.
+    let on_heap = if std::mem::needs_drop::<T>() { HEAP_BYTES_OF_A_RESULT } else { 0 };
+    let bytes = results.saturating_mul(2 * size_of::<T>() + on_heap);
+    let mut room = Vec::<u8>::new();
+    let reserved = room.try_reserve_exact(bytes);
+    std::hint::black_box(room);
+    reserved.map_err(|_| exception(Error::OutOfMemory))
 }

@@ -12,6 +12,9 @@ const MAX_DEPTH: usize = 4;
 /// An integer of eight or nine digits is a 3x3 board run together, perhaps without its first zero.
 const RUN_TOGETHER: std::ops::Range<i64> = 10_000_000..1_000_000_000;
 
+/// The most cells that a board of one digit for each can have.
+const MAX_DIGITS: usize = 10;
+
 /// Rows by columns, which may still be outside a board's limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
@@ -145,7 +148,12 @@ impl Value {
                 Some(board) => board,
                 None => parse(&self.to_string(), size),
             },
-            Value::Integer(integer) => Err(format!("{integer} is not a board")),
+            // As a number, a board whose blank comes first has lost a digit.
+            Value::Integer(digits) => {
+                let cells = size.map_or(4, Size::cells).min(MAX_DIGITS);
+                let board = parse(&format!("{digits:0cells$}"), size);
+                board.map_err(|_| format!("{digits} is not a board"))
+            }
         }
     }
 }
@@ -175,6 +183,17 @@ pub fn text_of(object: &Bound<'_, PyAny>) -> Option<String> {
         return Some(text.to_string_lossy().into_owned());
     }
     Some(String::from_utf8_lossy(object.cast::<PyBytes>().ok()?.as_bytes()).into_owned())
+}
+
+/// Returns an answer or a path as the text that the library reads.
+pub fn answer_text(answer: &Bound<'_, PyAny>) -> PyResult<String> {
+    static AS_TEXT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    match text_of(answer) {
+        Some(text) => Ok(text),
+        None => {
+            AS_TEXT.import(answer.py(), "tilebatch._arrays", "as_text")?.call1((answer,))?.extract()
+        }
+    }
 }
 
 /// Returns a list or a tuple as it is, and the items of any other collection as a list.
@@ -221,7 +240,10 @@ fn integer_cells(items: &[Value], size: Option<Size>) -> Option<Result<Board, St
 
 fn board_of_integers(size: Size, integers: &[i64]) -> Result<Board, String> {
     let mut cells = Vec::with_capacity(integers.len());
+    // Without a 0, the number after the last tile is the blank.
+    let blank = if integers.contains(&0) { 0 } else { integers.len() as i64 };
     for &tile in integers {
+        let tile = if tile == blank { 0 } else { tile };
         let out_of_range = |_| format!("tile {tile} is out of range (0 to {})", integers.len() - 1);
         cells.push(u8::try_from(tile).map_err(out_of_range)?);
     }

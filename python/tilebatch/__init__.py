@@ -26,23 +26,29 @@ from tilebatch._native import (
     UNKNOWN,
     UNSOLVABLE,
     __version__,
+    apply,
     check,
     first_moves,
     generate,
     is_solvable,
     paths,
     solve,
+    trajectories,
 )
+from tilebatch._trajectories import Trajectories
 
 __all__ = [
     "UNKNOWN",
     "UNSOLVABLE",
     "Checked",
+    "Trajectories",
     "__version__",
+    "apply",
     "check",
     "first_moves",
     "generate",
     "is_solvable",
     "paths",
     "solve",
+    "trajectories",
 ]

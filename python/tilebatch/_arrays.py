@@ -29,11 +29,33 @@ def as_list_or_block(values: object, noun: str) -> list[Any] | NDArray[np.uint8]
     array = _as_array(values)
     if array.size <= MAX_CELLS or array.ndim not in (2, 3) or array.dtype.kind not in "iu":
         return as_list(array)
+    array = _with_zero_as_blank(array)
     if array.dtype != np.uint8:
         _check_range(array, noun)
     if array.dtype == np.int8:
         array = array.view(np.uint8)
     return np.ascontiguousarray(array, dtype=np.uint8)
+
+
+def as_text(answer: object) -> str:
+    """An answer as Python prints its plain values. NumPy would print types, and cut long paths."""
+    is_collection = hasattr(answer, "__len__") and getattr(answer, "ndim", 1) > 0
+    return str(_plain(as_list(answer) if is_collection else answer))
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _with_zero_as_blank(boards: NDArray[Any]) -> NDArray[Any]:
+    """If the first board's blank is the number after its last tile, that becomes 0 in all."""
+    cells = boards[0].size
+    if boards[0].all() and int(boards[0].max()) == cells:
+        has_no_zero = boards.all(axis=tuple(range(1, boards.ndim)), keepdims=True)
+        return np.where(has_no_zero & (boards == cells), 0, boards)
+    return boards
 
 
 def _as_array(values: object) -> NDArray[Any]:

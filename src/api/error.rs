@@ -31,6 +31,12 @@ pub enum Error {
     /// The arguments do not fit each other, or ask for boards that do not exist.
     #[error("{0}")]
     InvalidRequest(String),
+    /// The text is not a path, or one of its steps cannot be made. Steps count from 1.
+    #[error("{0}")]
+    InvalidPath(String),
+    /// The system has refused the memory for the boards that were asked for.
+    #[error("there is not enough memory for so many boards")]
+    OutOfMemory,
     /// The solver's [`CancelToken`](crate::CancelToken) was cancelled.
     #[error("the work was cancelled")]
     Cancelled,
@@ -52,6 +58,7 @@ impl Error {
     pub(super) fn from_generate(error: GenerateError) -> Error {
         match error {
             GenerateError::Solve(error) => Error::from_solve(error),
+            GenerateError::OutOfMemory => Error::OutOfMemory,
             _ => Error::InvalidRequest(error.to_string()),
         }
     }

@@ -4,11 +4,12 @@ mod boards;
 mod checking;
 mod counting;
 mod error;
+mod paths;
 mod sampling;
 mod solving;
 
 pub use boards::is_solvable;
-pub use checking::Checked;
+pub use checking::{CheckOptions, Checked};
 pub use counting::Count;
 pub use error::Error;
 pub use sampling::Sample;

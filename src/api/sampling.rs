@@ -7,7 +7,7 @@ use super::error::Error;
 use crate::puzzle::board::{Board, Goal, Shape};
 use crate::puzzle::engine::Solver;
 use crate::puzzle::generate;
-use crate::puzzle::generate::{MAX_DEPTH, Request};
+use crate::puzzle::generate::{Amount, Depths, MAX_DEPTH, MAX_WALK, Request, Solvable};
 
 /// Which boards [`Solver::generate`] is to make.
 #[derive(Clone, Debug)]
@@ -16,13 +16,15 @@ pub struct Sample {
     cols: usize,
     goal: Goal,
     request: Request,
+    /// True if the latest depths were none, or out of range.
+    has_invalid_depths: bool,
 }
 
 impl Sample {
     /// Asks for `count` boards of one size, drawn uniformly from those that reach [`Goal::Last`].
     pub fn new(rows: usize, cols: usize, count: usize, seed: u64) -> Sample {
-        let request = Request { count: Some(count as u64), seed, ..Request::default() };
-        Sample { rows, cols, goal: Goal::Last, request }
+        let request = Request { amount: Amount::Count(count as u64), seed, ..Request::default() };
+        Sample { rows, cols, goal: Goal::Last, request, has_invalid_depths: false }
     }
 
     /// Measures solvability and depth against this goal.
@@ -33,9 +35,45 @@ impl Sample {
 
     /// For each solvable board, first draws its least number of moves from this range.
     #[must_use]
-    pub fn with_depths(mut self, depths: RangeInclusive<usize>) -> Sample {
-        self.request.depths = Some(depths);
+    pub fn with_depths(self, depths: RangeInclusive<usize>) -> Sample {
+        self.with_depth_list(depths)
+    }
+
+    /// For each solvable board, first draws its least number of moves from these. Their order does not
+    /// matter.
+    #[must_use]
+    pub fn with_depth_list(mut self, depths: impl IntoIterator<Item = usize>) -> Sample {
+        let depths = Depths::new(depths);
+        self.has_invalid_depths = depths.is_none();
+        self.request.solvable = depths.map_or(Solvable::Any, Solvable::Depths);
         self
+    }
+
+    /// Asks for so many boards at each of the depths, the least first, in place of the count.
+    #[must_use]
+    pub fn per_depth(mut self, boards: usize) -> Sample {
+        self.request.amount = Amount::PerDepth(boards as u64);
+        self
+    }
+
+    /// In place of any depths, makes each solvable board by a random walk from the goal, which never
+    /// undoes its last move. That takes no search.
+    #[must_use]
+    pub fn with_walks(mut self, moves: RangeInclusive<usize>) -> Sample {
+        self.request.solvable = Solvable::Walks(moves);
+        self
+    }
+
+    /// Rules a board out. One of another size is passed over.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the memory.
+    pub fn exclude(&mut self, board: &Board) -> Result<(), Error> {
+        if (board.rows(), board.cols()) == (self.rows, self.cols) {
+            self.request.excluded.insert(board.cells()).map_err(Error::from_generate)?;
+        }
+        Ok(())
     }
 
     /// Makes this share of the boards, from 0 to 1, unsolvable.
@@ -52,16 +90,33 @@ impl Sample {
         self
     }
 
-    fn check_ranges(&self) -> Result<(), Error> {
-        if !(0.0..=1.0).contains(&self.request.unsolvable_share) {
-            return Err(Error::InvalidRequest("a share is a number from 0 to 1".to_owned()));
-        }
-        match &self.request.depths {
-            Some(depths) if depths.is_empty() || *depths.end() > MAX_DEPTH => {
-                Err(Error::InvalidRequest(format!("the depths must rise, to at most {MAX_DEPTH}")))
+    /// Returns how many boards it asks for.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of range, or the settings do not fit each other.
+    pub fn count(&self) -> Result<usize, Error> {
+        let Request { amount, solvable, unsolvable_share: share, .. } = &self.request;
+        let is_per_depth = matches!(amount, Amount::PerDepth(_));
+        let fault = match solvable {
+            _ if !(0.0..=1.0).contains(share) => "a share is a number from 0 to 1".to_owned(),
+            _ if self.has_invalid_depths => format!("the depths must rise, to at most {MAX_DEPTH}"),
+            Solvable::Walks(moves) if moves.is_empty() || *moves.end() > MAX_WALK => {
+                format!("the walks' lengths must rise, to at most {MAX_WALK}")
             }
-            _ => Ok(()),
-        }
+            _ if is_per_depth && (self.request.depths().is_none() || *share == 1.0) => {
+                "a number for each depth needs depths, and an unsolvable share below 1".to_owned()
+            }
+            _ => {
+                let rows: u64 = self.request.rows().unwrap_or_default().iter().sum();
+                return rows.try_into().map_err(|_| Error::OutOfMemory);
+            }
+        };
+        Err(Error::InvalidRequest(fault))
+    }
+
+    fn goal_board(&self) -> Result<Board, Error> {
+        goal_for(Shape::new(self.rows, self.cols).map_err(Error::from_board)?, &self.goal)
     }
 }
 
@@ -84,11 +139,41 @@ impl Solver {
     /// If the size or the goal is invalid, the boards do not exist, a search for one of an exact
     /// depth reaches the time limit, or the work is cancelled.
     pub fn generate(&self, sample: &Sample) -> Result<Vec<Board>, Error> {
-        let shape = Shape::new(sample.rows, sample.cols).map_err(Error::from_board)?;
-        let goal = goal_for(shape, &sample.goal)?;
-        sample.check_ranges()?;
+        let goal = sample.goal_board()?;
+        sample.count()?;
         let boards = self.in_pool(|| generate::boards(&goal, &sample.request, self));
         self.check_not_cancelled()?;
         boards.map_err(Error::from_solve)?.map_err(Error::from_generate)
+    }
+
+    /// Writes the cells of the boards that [`Solver::generate`] makes, one board after another. It
+    /// takes next to no other memory.
+    ///
+    /// ```
+    /// use tilebatch::{Sample, Solver};
+    ///
+    /// let sample = Sample::new(2, 2, 0, 7).with_depth_list([6, 0]).per_depth(1);
+    /// let mut cells = vec![0; sample.count()? * 4];
+    /// Solver::new().generate_into(&sample, &mut cells)?;
+    /// assert_eq!(cells, [1, 2, 3, 0, 0, 3, 2, 1]);
+    /// # Ok::<(), tilebatch::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::generate`], and if `cells` does not have room for just [`Sample::count`] boards.
+    pub fn generate_into(&self, sample: &Sample, cells: &mut [u8]) -> Result<(), Error> {
+        let (goal, count) = (sample.goal_board()?, sample.count()?);
+        let len = goal.cells().len();
+        if count.checked_mul(len) != Some(cells.len()) {
+            let cause = format!("{} cells are not {count} boards of {len}", cells.len());
+            return Err(Error::InvalidRequest(cause));
+        }
+        let mut rows = cells.chunks_mut(len);
+        let take =
+            |board: Board| rows.next().expect("each has a row").copy_from_slice(board.cells());
+        let made = self.in_pool(|| generate::for_each_board(&goal, &sample.request, self, take));
+        self.check_not_cancelled()?;
+        made.map_err(Error::from_solve)?.map_err(Error::from_generate)
     }
 }

@@ -1,6 +1,6 @@
 //! What one answer states.
 
-use crate::puzzle::board::Move;
+use crate::puzzle::board::{Move, Notation};
 
 /// A result that an answer states in a number or in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,21 @@ pub struct Steps {
 impl Steps {
     pub fn len(&self) -> usize {
         self.directions.len() + self.tiles.len()
+    }
+
+    /// True if the steps are tiles where the notation has tiles, and directions elsewhere.
+    pub fn fit(&self, notation: Notation) -> bool {
+        if notation == Notation::Number {
+            self.directions.is_empty()
+        } else {
+            self.tiles.is_empty()
+        }
+    }
+
+    /// Appends the steps as letters, or as tiles with a space between each two.
+    pub fn write(&self, out: &mut Vec<u8>) {
+        out.extend(self.directions.iter().map(|step| step.letter()));
+        out.extend(Vec::from_iter(self.tiles.iter().map(u16::to_string)).join(" ").bytes());
     }
 }
 

@@ -11,6 +11,6 @@ mod score;
 pub use agreement::Agreement;
 pub use bound_search::{BoundSearch, UnprovenLength};
 pub use replay::Replay;
-pub use rules::{Case, Rules, disagreement};
+pub use rules::{Case, Progress, Rules, disagreement};
 pub use ruling::{Reason, Ruling};
 pub use score::{Score, Verdict};

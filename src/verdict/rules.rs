@@ -97,6 +97,26 @@ impl Rules {
         }
     }
 
+    /// Returns how far the answer's path or run gets, unless it has none that can be read.
+    pub fn progress(&self, case: &Case, answer: &Answer) -> Option<Progress> {
+        let first = answer.paths().first();
+        let moves = self.legal_moves(case, answer)?;
+        // Beside another claim, an empty path or a lone board is no path of its own.
+        let is_beside_claim = !answer.claims.is_empty() && first.is_none_or(|it| it.len() == 0);
+        let is_no_path = moves.is_empty() && is_beside_claim && answer.claims != [Claim::Moves(0)];
+        if answer.flaw.is_some() || first.is_some_and(|it| !it.fit(self.notation)) || is_no_path {
+            return None;
+        }
+        let mut path = Vec::new();
+        match first {
+            Some(steps) => steps.write(&mut path),
+            None => self.notation.write_path(&case.board, &moves, &mut path),
+        }
+        let step = |board: Board, &step: &Move| board.moved(step).expect("the moves are legal");
+        let end = moves.iter().fold(case.board.clone(), step);
+        Some(Progress { path, legal_steps: moves.len(), end })
+    }
+
     #[inline]
     fn judge_path(&self, case: &Case, answer: &Answer, path: &Steps, notation: Notation) -> Ruling {
         if !path.tiles.is_empty() && notation != Notation::Number {
@@ -140,6 +160,16 @@ impl Rules {
         };
         Ruling { moves: Some(len as u64), ..ruling }
     }
+}
+
+/// How far a path gets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The whole path in the notation in force, with any steps that are illegal.
+    pub path: Vec<u8>,
+    pub legal_steps: usize,
+    /// The board after the legal steps.
+    pub end: Board,
 }
 
 /// The first of an answer's rulings that fails, or else the first that is not known.

@@ -10,6 +10,7 @@ mod class;
 mod columns;
 mod compare;
 mod damage;
+mod datasets;
 mod docs;
 mod engines;
 mod fast_path;

@@ -12,6 +12,7 @@ use super::summary::describe_verdicts;
 use super::terminal;
 use crate::app::commands::check;
 use crate::app::diagnostic::Message;
+use crate::app::grading::report::ColumnSource;
 use crate::app::io::is_standard_stream;
 use crate::verdict::{Score, Verdict};
 
@@ -20,6 +21,7 @@ Examples:
   tilebatch check boards.txt answers.txt
   tilebatch check key.csv --goal first --answer-column depth
   tilebatch check replies.jsonl --summary --with gap --keep model
+  tilebatch check tasks.csv samples.jsonl --attempts --by model,moves
   tilebatch generate -c 1000 | tilebatch check --run ./a.out --fail-fast";
 
 #[derive(Args)]
@@ -39,6 +41,12 @@ pub struct Flags {
     /// Stop at the first board that is not ok
     #[arg(long)]
     fail_fast: bool,
+    /// A board may have many answers: rows with its key, or a list in one cell
+    #[arg(long, conflicts_with = "run")]
+    attempts: bool,
+    /// In place of the report, sum up each group of answers that agree in these columns; moves is the optimum
+    #[arg(long, value_name = "COLUMNS", conflicts_with_all = ["keep", "with", "explain"])]
+    by: Option<String>,
     #[command(flatten)]
     report: ReportFlags,
     #[command(flatten)]
@@ -51,7 +59,13 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
             && flags.answers.as_deref().is_some_and(is_standard_stream)),
         "the boards and the answers cannot both be standard input"
     );
-    let compare = flags.report.options(&flags.compare)?;
+    let mut compare = flags.report.options(&flags.compare)?;
+    compare.answers.attempts = flags.attempts;
+    if flags.by.is_some() {
+        (compare.keep, compare.is_grouped) = (flags.by, true);
+    } else if flags.attempts {
+        compare.with.push(ColumnSource::Attempt);
+    }
     let style = flags.table.style(compare.read.verbatim)?;
     let settings = check::Settings {
         boards: flags.boards,

@@ -40,13 +40,18 @@ enum ReportColumn {
     Read,
     /// The line on which the answer starts
     Line,
+    /// How many steps of the path are legal
+    #[value(name = "legal_steps")]
+    LegalSteps,
+    /// The board that those steps reach
+    End,
 }
 
 /// The flags of every command that reads answers.
 #[derive(Args)]
 #[command(next_help_heading = "Answers")]
 pub struct AnswerFlags {
-    /// The column with the answers, by name or number from 1
+    /// The column with the answers, by name or number from 1, or a path into JSON such as choices.0.text
     #[arg(long, value_name = "COLUMN")]
     answer_column: Option<String>,
     /// Pair by this column of both files, or by column A of the first and B of the second
@@ -193,6 +198,8 @@ impl ReportFlags {
                 ReportColumn::Gap => ColumnSource::Gap,
                 ReportColumn::Read => ColumnSource::Read,
                 ReportColumn::Line => ColumnSource::Line,
+                ReportColumn::LegalSteps => ColumnSource::LegalSteps,
+                ReportColumn::End => ColumnSource::End,
             };
             options.with.extend((!options.with.contains(&source)).then_some(source));
         }

@@ -13,17 +13,21 @@ use super::flags::{
 };
 use super::terminal;
 use crate::app::commands::generate;
-use crate::app::commands::generate::{BoardStyle, CaseLayout, Cases};
+use crate::app::commands::generate::{BoardStyle, CaseLayout, Cases, read_excluded};
 use crate::app::read::{GoalOption, ReadOptions};
 use crate::app::write::{Extra, OutputKind, ResultOptions};
 use crate::puzzle::board::{Board, Shape};
 use crate::puzzle::engine::MAX_ALWAYS_OPTIMAL_CELLS;
-use crate::puzzle::generate::{MAX_DEPTH, Request};
+use crate::puzzle::generate::{Amount, BoardSet, Depths, MAX_DEPTH, MAX_WALK, Request, Solvable};
 use crate::syntax::cells::parse_board;
+
+/// The end of a longer walk may be as hard as a random board.
+const MAX_EASY_WALK: usize = 80;
 
 const EXAMPLES: &str = "\
 Examples:
   tilebatch generate -c 100 --seed 7 --depth 20..25 --unique
+  tilebatch generate --depth 10,20 --per-depth 50 --exclude train.csv
   tilebatch generate -c 20 --seed 7 --to lines --style sized-grid
   tilebatch generate -c 20 --seed 7 --cases problem/ --layout kattis";
 
@@ -54,9 +58,18 @@ pub struct Flags {
     /// The same seed and flags always give the same bytes [default: a new one, which is printed]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// The exact optimal depth, or a range with both ends included
-    #[arg(long, value_name = "D|A..B", value_parser = depths)]
-    depth: Option<RangeInclusive<usize>>,
+    /// The exact optimal depth, or a list of depths and ranges, such as 5,10,20..22
+    #[arg(long, value_name = "DEPTHS", value_parser = depths)]
+    depth: Option<Depths>,
+    /// Exactly this many boards at each depth, in place of --count
+    #[arg(long, value_name = "N", requires = "depth", conflicts_with_all = ["count", "all"])]
+    per_depth: Option<u64>,
+    /// Walk this many random moves from the goal, never straight back; moves is still the optimum
+    #[arg(long, value_name = "N|A..B", value_parser = walks, conflicts_with_all = ["depth", "all"])]
+    walk: Option<RangeInclusive<usize>>,
+    /// No board that is in this file; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
     /// The share of unsolvable boards, from 0 to 1
     #[arg(long, value_name = "F", default_value_t = 0.0, value_parser = share)]
     unsolvable_share: f64,
@@ -78,7 +91,7 @@ pub struct Flags {
     /// The output's format [default: by the extension of -o, else csv]
     #[arg(long, value_enum, value_name = "FORMAT")]
     to: Option<Format>,
-    /// How --to lines and --cases write a board [default: spaced]
+    /// How a board is written [default: spaced]
     #[arg(long, value_enum)]
     style: Option<BoardStyle>,
     /// Write a judge's test cases into this folder, with the edge cases added
@@ -101,16 +114,26 @@ pub struct Flags {
 pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     let options = flags.boards.options()?;
     let goal = goal_board(&options)?;
-    let blank = options.blank.unwrap_or_else(|| b"0".to_vec());
+    let blank = options.blank.clone().unwrap_or_else(|| b"0".to_vec());
     ensure!(reads_back(&goal, &blank), "boards with this --blank could not be read again");
     ensure!(!flags.with.contains(&Extra::File), "--with file is for solve, which has inputs");
     let only_boards = flags.to == Some(Format::Lines);
     if let Some(style) = flags.style {
-        ensure!(only_boards || flags.cases.is_some(), "--style needs --to lines or --cases");
+        if flags.cases.is_none() {
+            let has_boards = !matches!(flags.to, Some(Format::Plain | Format::Paths));
+            ensure!(has_boards, "--to plain and --to paths write no boards for --style");
+            let fits = only_boards || style != BoardStyle::SizedGrid;
+            ensure!(fits, "--style sized-grid needs --to lines or --cases");
+        }
         if let Err(cause) = style.check(&goal, &blank) {
             bail!("this --style does not fit: {cause}");
         }
     }
+
+    ensure!(
+        flags.per_depth.is_none() || flags.unsolvable_share < 1.0,
+        "with --per-depth, some boards are solvable, so --unsolvable-share must be below 1"
+    );
 
     let kind = match flags.to {
         None => format_by_extension(flags.output.as_deref())?,
@@ -126,20 +149,34 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     if flags.seed.is_none() && !flags.all {
         terminal::say(format_args!("tilebatch: --seed {seed}"));
     }
-    let solves_random_boards =
-        !only_boards && !flags.all && flags.depth.is_none() && flags.unsolvable_share < 1.0;
+    let solvable = match (flags.depth, flags.walk) {
+        (Some(depths), _) => Solvable::Depths(depths),
+        (_, Some(moves)) => Solvable::Walks(moves),
+        (None, None) => Solvable::Any,
+    };
+    let may_be_deep = match &solvable {
+        Solvable::Any => !flags.all,
+        Solvable::Depths(_) => false,
+        Solvable::Walks(moves) => *moves.end() > MAX_EASY_WALK,
+    };
+    let solves_random_boards = !only_boards && may_be_deep && flags.unsolvable_share < 1.0;
     if solves_random_boards && goal.cells().len() > MAX_ALWAYS_OPTIMAL_CELLS && !run.quiet {
         terminal::say(format_args!(
             "tilebatch: solving random {} boards may take very long; --to lines gives bare boards at once, and --depth easier ones",
             goal.shape()
         ));
     }
-    let settings = generate::Settings {
+    let mut settings = generate::Settings {
         goal,
         request: Request {
-            count: if flags.all { None } else { Some(flags.count) },
+            amount: match flags.per_depth {
+                Some(boards) => Amount::PerDepth(boards),
+                None if flags.all => Amount::All,
+                None => Amount::Count(flags.count),
+            },
             seed,
-            depths: flags.depth,
+            solvable,
+            excluded: BoardSet::default(),
             unsolvable_share: flags.unsolvable_share,
             unique: flags.unique,
         },
@@ -149,6 +186,7 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
             notation: flags.paths.notation,
             unsolvable: flags.unsolvable,
             keep_going: false,
+            steps: false,
             approximate: None,
             verbatim: flags.verbatim,
             is_for_terminal: goes_to_terminal(flags.output.as_deref()),
@@ -159,7 +197,12 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
         blank,
         cases: flags.cases.map(|folder| Cases { folder, layout: flags.layout }),
     };
-    run.with_context(&flags.search, |context| generate::run(&settings, context))?;
+    run.with_context(&flags.search, |context| {
+        let (shape, blank) = (settings.goal.shape(), options.blank.as_deref());
+        settings.request.excluded =
+            read_excluded(&flags.exclude, shape, blank, settings.output.as_deref(), context)?;
+        generate::run(&settings, context)
+    })?;
     Ok(Finish::AllWell)
 }
 
@@ -178,14 +221,24 @@ fn reads_back(board: &Board, blank: &[u8]) -> bool {
     parse_board(&written, Some(board.shape()), Some(blank)).as_ref() == Ok(board)
 }
 
-fn depths(text: &str) -> Result<RangeInclusive<usize>, String> {
+/// Reads a number, or a rising range with both ends included.
+fn range(text: &str) -> Option<RangeInclusive<usize>> {
     let (first, last) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
-    match (first.parse(), last.trim_start_matches('=').parse()) {
-        (Ok(first), Ok(last @ ..=MAX_DEPTH)) if first <= last => Ok(first..=last),
-        _ => {
-            Err(format!("a depth is a number up to {MAX_DEPTH}, or a rising range such as 10..20"))
-        }
-    }
+    Some(first.parse().ok()?..=last.trim_start_matches('=').parse().ok()?)
+        .filter(|it| !it.is_empty())
+}
+
+fn depths(text: &str) -> Result<Depths, String> {
+    let ranges: Option<Vec<_>> = text.split(',').map(|part| range(part.trim())).collect();
+    ranges.and_then(|ranges| Depths::new(ranges.into_iter().flatten())).ok_or_else(|| {
+        format!("a depth is a number up to {MAX_DEPTH}, or a rising range such as 10..20")
+    })
+}
+
+fn walks(text: &str) -> Result<RangeInclusive<usize>, String> {
+    range(text).filter(|moves| *moves.end() <= MAX_WALK).ok_or_else(|| {
+        format!("a walk has up to {MAX_WALK} moves: a number, or a rising range such as 10..20")
+    })
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {

@@ -42,6 +42,9 @@ pub struct Flags {
     /// More columns, in the order given
     #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',')]
     with: Vec<Extra>,
+    /// A row for each board on the path, with step, state, remaining and move
+    #[arg(long)]
+    steps: bool,
     /// What to write in place of -1
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     unsolvable: Option<String>,
@@ -157,6 +160,10 @@ pub fn run(
         !(flags.line_buffered && kind == OutputKind::Json),
         "a JSON array is not whole before its end; with --line-buffered, pass --to jsonl"
     );
+    ensure!(
+        kind.has_columns() || !flags.steps,
+        "--steps adds columns, which --to plain and --to paths do not have; pass --to csv"
+    );
     let approximate = flags.approximate.level();
     ensure!(
         approximate.is_none()
@@ -185,6 +192,7 @@ pub fn run(
             notation: flags.paths.notation,
             unsolvable: flags.unsolvable,
             keep_going: flags.keep_going,
+            steps: flags.steps,
             approximate,
             verbatim: flags.input.verbatim,
             is_for_terminal: goes_to_terminal(flags.output.as_deref()),

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use encoding_rs::Encoding;
-use regex::bytes::{Regex, RegexBuilder};
+
+pub use crate::syntax::grammar::pattern;
 
 /// Reads a time in seconds, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -79,11 +80,6 @@ fn label_for_python(name: &str) -> &str {
         "maccyrillic" => "x-mac-cyrillic",
         other => other,
     }
-}
-
-/// Compiles an expression in which `^` and `$` match at every line, whatever its line end.
-pub fn pattern(text: &str) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(text).multi_line(true).crlf(true).build()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::error::{CommandError, check_is_not_replaced};
 use super::mixups;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{
-    AnswerColumns, AnswerFile, AnswerFileError, AnswerOptions, BoardsSummary,
+    AnswerColumns, AnswerFile, AnswerFileError, AnswerOptions, BoardsSummary, SubmittedAnswer,
 };
 use crate::app::grading::asking;
 use crate::app::grading::asking::{
@@ -17,9 +17,10 @@ use crate::app::grading::asking::{
     OwnAnswers, ProgramRuns, QuestionBatch, QuestionSink, SubmissionNote,
 };
 use crate::app::grading::judging::{
-    Answers, Comparison, Explanation, Finding, Findings, HintSearches, QuestionList, Statistics,
+    Answers, Attempts, Comparison, Explanation, Finding, Findings, HintSearches, QuestionList,
+    Questions, Statistics,
 };
-use crate::app::grading::report::FindingsTable;
+use crate::app::grading::report::{FindingsTable, Groups};
 use crate::app::io::{LinkScope, Output, ReportOutput, Source, Tree};
 use crate::app::pipeline::Context;
 use crate::app::read::detect::select_columns;
@@ -85,6 +86,10 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
         None if options.program.is_some() => Answers::OneEach(VecDeque::new()),
         None => Answers::Beside,
     };
+    if options.answers.attempts && answers.file().is_some() {
+        let boards = BoardSet::solve(files, context, options, settings.all)?;
+        return run_on_all_boards(&boards, answers, report, context);
+    }
     let mut check = Check::new(answers, &files.first, report, context)?;
     let read = files.for_each(options, |_, boards| {
         let answers_at = match &check.comparison.answers {
@@ -124,9 +129,22 @@ fn run_on_folder(
             }
             FoundAnswers::OneEach(answers) => Answers::OneEach(answers.into()),
         };
+    Ok(Summary { file_notes, ..run_on_all_boards(&boards, answers, report, context)? })
+}
+
+fn run_on_all_boards<'a>(
+    boards: &BoardSet,
+    answers: Answers<'a>,
+    report: Report<'a>,
+    context: &'a Context<'a>,
+) -> Result<Summary, Diagnostic> {
     let mut check = Check::new(answers, &boards.files.first, report, context)?;
-    let read = check.comparison.take(&mut boards.questions.questions());
-    Ok(Summary { file_notes, ..check.finish(read, Vec::new(), boards.files.first.has_goals())? })
+    let read = if check.answer_options.attempts {
+        check.take_attempts_at(&boards.questions)
+    } else {
+        check.comparison.take(&mut boards.questions.questions())
+    };
+    check.finish(read, Vec::new(), boards.files.first.has_goals())
 }
 
 fn open_answers<'a>(
@@ -193,10 +211,13 @@ fn check_kept_from_answers(boards: &BoardsFile, width: usize) -> Result<(), Diag
 
 /// Answers that wait for searches are judged whenever there are this many, which bounds the memory.
 const SEARCH_AT: usize = 4096;
+/// No more of a board's many answers than this are read before they are judged.
+const ATTEMPTS_AT_ONCE: usize = 256;
 
 /// A run of `check`, which takes the boards as they come and sees each to its verdict.
 struct Check<'a> {
     comparison: Comparison<'a, Report<'a>>,
+    attempts: Attempts,
     answer_options: AnswerOptions,
     context: &'a Context<'a>,
 }
@@ -215,11 +236,80 @@ impl<'a> Check<'a> {
         report.rows =
             FindingsTable::new(report.settings.style, &boards.added_columns(answers.file()));
         let options = &report.settings.compare;
+        report.groups = options.is_grouped.then(|| Groups::new(boards.asked_columns()));
         Ok(Check {
             comparison: Comparison::new(answers, options.rules, options.any_notation, report),
+            attempts: Attempts::default(),
             answer_options: boards.answer_options.clone(),
             context,
         })
+    }
+
+    /// Judges all the answers that a file or a folder has for each of these boards.
+    fn take_attempts_at(&mut self, questions: &QuestionList) -> Result<(), Diagnostic> {
+        let mut answers = std::mem::replace(&mut self.comparison.answers, Answers::Beside);
+        if let Answers::InFile(file) = &mut answers {
+            file.survey(&questions.boards, 0);
+        }
+        for question in questions.iter() {
+            self.attempts.begin_board();
+            if let Answers::OneEach(answers) = &mut answers
+                && let Some(only) = answers.pop_front().filter(|it| !it.answer.is_absent())
+            {
+                self.attempts.add(&question, only);
+            }
+            while let Answers::InFile(file) = &mut answers
+                && let Some(submitted) = file.next_attempt()?
+            {
+                self.attempts.add(&question, submitted);
+                self.judge_attempts(ATTEMPTS_AT_ONCE)?;
+            }
+            self.attempts.end_row(&question);
+        }
+        self.judge_attempts(0)?;
+        self.comparison.answers = answers;
+        Ok(())
+    }
+
+    /// Judges the answers that stand beside these boards.
+    fn take_own_attempts(&mut self, questions: &mut impl Questions) -> Result<(), Diagnostic> {
+        while questions.advance()? {
+            questions.describe()?;
+            let mut submitted = SubmittedAnswer::default();
+            questions.read_own_answer(&mut submitted)?;
+            self.attempts.begin_row(questions.current(), self.answer_options.key.is_some());
+            self.attempts.add(questions.current(), submitted);
+            self.judge_attempts(ATTEMPTS_AT_ONCE)?;
+        }
+        self.judge_attempts(0)
+    }
+
+    /// Judges the waiting attempts, if there are at least so many.
+    fn judge_attempts(&mut self, least: usize) -> Result<(), Diagnostic> {
+        if self.attempts.len() < least {
+            return Ok(());
+        }
+        let (questions, answers) = self.attempts.take();
+        self.take_with(&questions, answers)?;
+        self.comparison.answers = Answers::Beside;
+        self.search_if_due()
+    }
+
+    fn take_with(
+        &mut self,
+        questions: &QuestionList,
+        answers: VecDeque<SubmittedAnswer>,
+    ) -> Result<(), Diagnostic> {
+        self.comparison.answers = Answers::OneEach(answers);
+        self.comparison.take(&mut questions.questions())
+    }
+
+    fn search_if_due(&mut self) -> Result<(), Diagnostic> {
+        let least = if self.comparison.findings.settings.fail_fast { 1 } else { SEARCH_AT };
+        if self.comparison.waiting_for_searches() >= least {
+            self.comparison.search_and_judge(self.context.solver)?;
+        }
+        Ok(())
     }
 
     /// Judges what remains and closes the report. `read` is how the reading of the boards has
@@ -271,15 +361,13 @@ impl QuestionSink for Check<'_> {
                 stops_at_failure: settings.fail_fast,
             };
             let answers = runs.answers(&list)?.into_iter().map(|timed| timed.submitted);
-            self.comparison.answers = Answers::OneEach(answers.collect());
-            self.comparison.take(&mut list.questions())?;
+            self.take_with(&list, answers.collect())?;
+        } else if self.answer_options.attempts {
+            self.take_own_attempts(questions)?;
         } else {
             self.comparison.take(questions)?;
         }
-        if self.comparison.waiting_for_searches() >= if settings.fail_fast { 1 } else { SEARCH_AT }
-        {
-            self.comparison.search_and_judge(self.context.solver)?;
-        }
+        self.search_if_due()?;
         self.comparison.findings.flush()
     }
 }
@@ -290,6 +378,8 @@ const FLUSH_AT: usize = 1 << 20;
 /// The report, written out as its rows come.
 struct Report<'a> {
     rows: FindingsTable,
+    /// The figures that take the rows' place, if the user wants those.
+    groups: Option<Groups>,
     output: ReportOutput,
     settings: &'a Settings,
     statistics: Statistics,
@@ -300,6 +390,7 @@ impl<'a> Report<'a> {
         let rows = FindingsTable::new(settings.style, &[]);
         Report {
             rows,
+            groups: None,
             output: ReportOutput::new(output),
             settings,
             statistics: Statistics::default(),
@@ -307,7 +398,7 @@ impl<'a> Report<'a> {
     }
 
     fn flush(&mut self) -> Result<(), Diagnostic> {
-        if self.wants_verdicts() {
+        if self.wants_verdicts() && self.groups.is_none() {
             self.output.write(&self.rows.table.bytes)?;
         }
         self.rows.table.bytes.clear();
@@ -317,9 +408,10 @@ impl<'a> Report<'a> {
     /// Writes the end of the report, and returns whether it was cut off.
     fn finish(&mut self) -> Result<bool, Diagnostic> {
         let rows = std::mem::replace(&mut self.rows, FindingsTable::new(self.settings.style, &[]));
-        let end = match &self.settings.compare.answers.wordings {
-            Some(wordings) => wordings.report(self.settings.style),
-            None => rows.table.finish(),
+        let end = match (&self.settings.compare.answers.wordings, &self.groups) {
+            (Some(wordings), _) => wordings.report(self.settings.style),
+            (_, Some(groups)) => groups.report(self.settings.style),
+            (None, None) => rows.table.finish(),
         };
         self.output.write(&end)?;
         self.output.finish()
@@ -331,7 +423,9 @@ impl Findings for Report<'_> {
         if self.settings.compare.wants_statistics {
             self.statistics.add(&finding);
         }
-        if self.output.is_open() && (self.settings.all || !finding.ruling.is_ok()) {
+        if let Some(groups) = &mut self.groups {
+            groups.add(&finding);
+        } else if self.output.is_open() && (self.settings.all || !finding.ruling.is_ok()) {
             self.rows.add(&finding);
         }
         if self.settings.fail_fast && !finding.ruling.is_ok() {
@@ -345,7 +439,7 @@ impl Findings for Report<'_> {
     }
 
     fn wants_right_answers(&self) -> bool {
-        self.settings.all || self.settings.compare.wants_statistics
+        self.settings.all || self.settings.compare.wants_statistics || self.groups.is_some()
     }
 
     fn shows_optimum(&self) -> bool {

@@ -1,8 +1,10 @@
 //! Columns as the user selects them (`3`, `board`, `2-10`, `c0-c8`, `1,4-6`, `"0"`), and as
 //! messages refer to them.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use super::records::{FieldKind, Fields, nested_value};
 use crate::app::diagnostic::Message;
 use crate::syntax::text::{self, Excerpt};
 
@@ -35,6 +37,68 @@ pub fn select_columns(
         }
     }
     Ok(columns)
+}
+
+/// A column, or a value inside the JSON in one, such as `choices.0.text`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldPath {
+    pub column: usize,
+    /// The keys and array indices that lead into the column's value.
+    pub keys: Vec<String>,
+}
+
+impl FieldPath {
+    pub fn whole(column: usize) -> FieldPath {
+        FieldPath { column, keys: Vec::new() }
+    }
+
+    /// Returns the columns that `spec` names, or else the nested values.
+    pub fn select(spec: &str, names: &[Vec<u8>]) -> Result<Vec<FieldPath>, ColumnError> {
+        let columns = |spec| select_columns(spec, Some(names), names.len());
+        let error = match columns(spec) {
+            Ok(columns) => return Ok(columns.into_iter().map(FieldPath::whole).collect()),
+            Err(error) => error,
+        };
+        if spec.contains(',') {
+            let parts = spec.split(',').map(|part| FieldPath::select(part, names));
+            return Ok(parts.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        // A column's own name may have dots in it.
+        let nested = spec.rmatch_indices('.').find_map(|(dot, _)| {
+            let &[column] = &columns(&spec[..dot]).ok()?[..] else { return None };
+            Some(FieldPath {
+                column,
+                keys: spec[dot + 1..].split('.').map(str::to_owned).collect(),
+            })
+        });
+        nested.map(|nested| vec![nested]).ok_or(error)
+    }
+
+    pub fn name(&self, names: &[Vec<u8>]) -> Vec<u8> {
+        let keys = self.keys.iter().map(String::as_bytes);
+        Vec::from_iter([&names[self.column][..]].into_iter().chain(keys)).join(&b'.')
+    }
+
+    /// Returns its text in a row, in which `null` is empty. There is none if the way to it ends early.
+    #[inline]
+    pub fn get<'a>(&self, fields: &'a Fields) -> Option<Cow<'a, [u8]>> {
+        let text = match (fields.kind(self.column), fields.get(self.column)) {
+            (FieldKind::Absent, _) | (FieldKind::Json, b"null") => b"",
+            (_, text) => text,
+        };
+        if self.keys.is_empty() {
+            return Some(Cow::Borrowed(text));
+        }
+        nested_value(text.trim_ascii(), &self.keys).filter(|value| **value != *b"null")
+    }
+
+    /// Returns its text for a report, which copies a whole column as it stands.
+    pub fn kept<'a>(&self, fields: &'a Fields) -> Cow<'a, [u8]> {
+        match self.keys[..] {
+            [] => Cow::Borrowed(fields.get(self.column)),
+            _ => self.get(fields).unwrap_or_default(),
+        }
+    }
 }
 
 struct ColumnFinder<'a> {
@@ -106,6 +170,8 @@ pub enum ColumnError {
     NoHeader { name: Excerpt },
     #[error("there is no column {name} among {header}")]
     UnknownName { name: Excerpt, header: Excerpt },
+    #[error("none of the first rows has a value at {name}; the first has {value}")]
+    NoNestedValue { name: Excerpt, value: Excerpt },
     #[error("several columns are named {name}; give a number")]
     AmbiguousName { name: Excerpt },
 }

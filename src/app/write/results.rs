@@ -28,6 +28,8 @@ pub struct ResultOptions {
     pub unsolvable: Option<String>,
     /// True if malformed rows are written too.
     pub keep_going: bool,
+    /// True if each board on a path gets a row.
+    pub steps: bool,
     /// The effort with which large boards get short paths. Each row then says what is proven.
     pub approximate: Option<EffortLevel>,
     /// True if text that looks like a formula gets no mark.
@@ -42,6 +44,9 @@ enum Column {
     Extra(Extra),
     Error,
 }
+
+/// The columns that end each row if there is one for each board on a path.
+const STEP_COLUMNS: [&str; 4] = ["step", "state", "remaining", "move"];
 
 /// A writer of the results that end each row.
 pub struct ResultWriter<'a> {
@@ -73,7 +78,8 @@ impl<'a> ResultWriter<'a> {
                 columns.push(column);
             }
         }
-        let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
+        let mut names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
+        names.extend(STEP_COLUMNS.into_iter().filter(|_| options.steps));
         Ok(ResultWriter {
             rows: RowWriter::new(options.kind, options.verbatim, input_names, &names)?,
             options,
@@ -101,7 +107,12 @@ impl<'a> ResultWriter<'a> {
             Column::Extra(Extra::Solutions) => Detail::Solutions,
             _ => Detail::Count,
         };
-        self.columns.iter().map(needs).max().unwrap_or(Detail::Count)
+        let least = if self.options.steps { Detail::Path } else { Detail::Count };
+        self.columns.iter().map(needs).fold(least, Detail::max)
+    }
+
+    pub fn has_steps(&self) -> bool {
+        self.options.steps
     }
 
     /// Ends the row of a board that was read. The board itself matters only to columns of moves.
@@ -113,6 +124,54 @@ impl<'a> ResultWriter<'a> {
 
     /// Ends the row of a board that was read, whatever the columns are.
     pub fn write_towards(&self, board: &Board, goal: &Board, outcome: &Outcome, out: &mut Vec<u8>) {
+        self.write_results(board, goal, outcome, out);
+        self.end_row([Cell::Missing; _], out);
+    }
+
+    /// Ends the row that begins at `row_start`, and repeats it for each board on the path.
+    pub fn write_steps(
+        &self,
+        board: &Board,
+        goal: &Board,
+        outcome: &Outcome,
+        row_start: usize,
+        out: &mut Vec<u8>,
+    ) {
+        let Some(path) = outcome.short_path() else {
+            return self.write_towards(board, goal, outcome, out);
+        };
+        self.write_results(board, goal, outcome, out);
+        let repeated = row_start..out.len();
+        let (mut state, mut text) = (board.clone(), Vec::new());
+        for step in 0..=path.len() {
+            text.clear();
+            state.write(b"0", board.row_mark(), &mut text);
+            let state_len = text.len();
+            if let Some(&next) = path.get(step) {
+                self.options.notation.write_path(&state, &[next], &mut text);
+                state = state.moved(next).expect("the path is legal");
+            }
+            let (state, next) = text.split_at(state_len);
+            let next = if next.is_empty() { Cell::Missing } else { Cell::Text(next) };
+            let [number, remaining] = [step, path.len() - step].map(|it| Cell::Number(it as i128));
+            if step > 0 {
+                out.extend_from_within(repeated.clone());
+            }
+            self.end_row([number, Cell::Text(state), remaining, next], out);
+        }
+    }
+
+    /// Ends a row, with these cells if it has the columns of a step.
+    fn end_row(&self, step: [Cell<'_>; STEP_COLUMNS.len()], out: &mut Vec<u8>) {
+        if self.options.steps {
+            for (index, cell) in (self.columns.len()..).zip(step) {
+                self.rows.write_result(index, cell, out);
+            }
+        }
+        self.rows.end_row(out);
+    }
+
+    fn write_results(&self, board: &Board, goal: &Board, outcome: &Outcome, out: &mut Vec<u8>) {
         let notation = self.options.notation;
         let is_unfinished =
             |detail| outcome.cut_short_after.is_some_and(|reached| reached < detail);
@@ -164,7 +223,6 @@ impl<'a> ResultWriter<'a> {
             };
             self.rows.write_result(index, cell, out);
         }
-        self.rows.end_row(out);
     }
 
     /// Ends the row of a malformed board.
@@ -178,7 +236,7 @@ impl<'a> ResultWriter<'a> {
             };
             self.rows.write_result(index, cell, out);
         }
-        self.rows.end_row(out);
+        self.end_row([Cell::Missing; _], out);
     }
 
     fn unsolvable(&self) -> Cell<'_> {

@@ -3,6 +3,7 @@
 mod checks;
 pub mod distance;
 mod goal;
+mod notation;
 mod shape;
 mod tiles;
 mod transform;
@@ -12,6 +13,7 @@ pub use checks::parse_pair;
 pub use checks::{BoardError, TileError, check_tiles};
 pub use distance::manhattan;
 pub use goal::{Goal, is_solvable};
-pub use shape::{MAX_CELLS, MAX_SIDE, Move, Notation, Shape};
+pub use notation::Notation;
+pub use shape::{MAX_CELLS, MAX_SIDE, Move, Shape};
 pub use tiles::{Board, CellOrder};
 pub use transform::{GoalTransform, Problem};

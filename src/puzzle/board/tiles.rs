@@ -100,6 +100,12 @@ impl Board {
         self.cells[blank % MAX_CELLS] = std::mem::take(&mut self.cells[from % MAX_CELLS]);
     }
 
+    /// Returns what stands between its rows on one line. A square needs no marks to show its shape.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the command"))]
+    pub(crate) fn row_mark(&self) -> u8 {
+        if self.rows() == self.cols() { b' ' } else { b'/' }
+    }
+
     /// Appends the board as text, with a space between cells and `row_mark` between rows.
     pub(crate) fn write(&self, blank: &[u8], row_mark: u8, out: &mut Vec<u8>) {
         for row in self.cells().chunks(self.cols()) {

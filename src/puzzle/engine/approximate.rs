@@ -46,7 +46,7 @@ impl Approximator {
             ida::search_briefly(problem, &[], EffortLevel::LOWEST.proof_nodes(), cache, cancel);
         let mut databases = Vec::new();
         if outcome.moves().is_none() && level.uses_tables() {
-            databases = self.databases(problem, cache);
+            databases = self.databases(problem, cache, cancel);
             let bound = outcome.bound();
             let deeper =
                 ida::search_briefly(problem, &databases, level.proof_nodes(), cache, cancel);
@@ -83,13 +83,23 @@ impl Approximator {
         }
     }
 
-    /// Returns the medium tier's databases, or none if the shape has none or they do not fit.
-    fn databases(&self, problem: &Problem, cache: &TableCache) -> Vec<Arc<Database>> {
+    /// Returns the medium tier's databases, or none if the shape has none, they do not fit, or a
+    /// deadline leaves no time for them.
+    fn databases(
+        &self,
+        problem: &Problem,
+        cache: &TableCache,
+        cancel: &CancelToken,
+    ) -> Vec<Arc<Database>> {
         let tables = TierTables { shape: problem.shape, home: problem.home };
         if problem.shape.cells() > MAX_PATTERN_CELLS {
             return Vec::new();
         }
         let mut known = self.databases.lock().expect("no search has panicked");
+        if !known.contains_key(&tables) && !cancel.has_time_for(tables.cost_of(Tier::Medium, cache))
+        {
+            return Vec::new();
+        }
         let load = || {
             tables.load_or_build(Tier::Medium, &[], cache).unwrap_or_else(|_| {
                 cache.notify(Event::ApproximatingWithoutTables { shape: problem.shape });

@@ -21,6 +21,7 @@ mod table_cache;
 pub mod threads;
 
 pub use approximate::{EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS};
+pub use complete_tables::look_up_count;
 pub use options::{CancelToken, SolverOptions};
 pub use outcome::{Detail, Outcome, SolveError, Status};
 pub use solver::{Puzzle, Solver};

@@ -62,6 +62,8 @@ pub struct SolverOptions {
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken {
     cancelled: Arc<AtomicBool>,
+    /// When this token, but not those that it was made from, counts as cancelled.
+    deadline: Option<Instant>,
 }
 
 impl CancelToken {
@@ -77,7 +79,25 @@ impl CancelToken {
 
     /// Returns true if this token or one of its clones has been cancelled.
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.cancelled.load(Ordering::Relaxed) || self.time_left() == Some(Duration::ZERO)
+    }
+
+    pub(super) fn ending_after(&self, time: Duration) -> CancelToken {
+        CancelToken {
+            cancelled: self.cancelled.clone(),
+            deadline: Instant::now().checked_add(time),
+        }
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// True if tables that are thought to take so many nanoseconds will be ready before any deadline.
+    pub(super) fn has_time_for(&self, nanoseconds: u64) -> bool {
+        /// A build cannot be stopped, and on a slow machine it takes this many times its estimate.
+        const MARGIN: u32 = 3;
+        self.time_left().is_none_or(|left| Duration::from_nanos(nanoseconds) * MARGIN <= left)
     }
 
     /// Makes a test of whether the token is cancelled or `time_limit` has passed since this call.

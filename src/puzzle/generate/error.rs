@@ -1,8 +1,8 @@
 //! Why boards could not be generated.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
+use super::request::Depths;
 use crate::puzzle::board::{Board, Shape};
 use crate::puzzle::engine::SolveError;
 use crate::puzzle::tables::MAX_GRAPH_CELLS;
@@ -32,6 +32,11 @@ pub enum GenerateError {
     /// The boards of a depth could not be counted, and new ones stopped turning up.
     #[error("found only {found} different boards")]
     TooManyRepeats { found: usize },
+    /// The boards of a class could not be counted, and only excluded ones turned up.
+    #[error("found no board that is not excluded")]
+    OnlyExcluded,
+    #[error("there is not enough memory for so many boards")]
+    OutOfMemory,
 }
 
 /// A request for more boards of some kind than there are.
@@ -41,8 +46,9 @@ pub struct Shortage {
     pub existing: u64,
     pub shape: Shape,
     pub solvable: bool,
+    pub has_exclusions: bool,
     /// The depths that the boards were to have, if any were asked for.
-    pub depths: Option<RangeInclusive<usize>>,
+    pub depths: Option<Depths>,
     /// No board of the shape is deeper than this, where that is known.
     pub deepest: Option<usize>,
 }
@@ -52,13 +58,13 @@ impl fmt::Display for Shortage {
         let kind = if self.solvable { "solvable" } else { "unsolvable" };
         write!(f, "cannot make {} {kind} {} boards", self.wanted, self.shape)?;
         if let Some(depths) = &self.depths {
-            write!(f, " of depth {}", depths.start())?;
-            if depths.start() != depths.end() {
-                write!(f, " to {}", depths.end())?;
-            }
+            write!(f, " of depth {depths}")?;
         }
         let verb = if self.existing == 1 { "is" } else { "are" };
         write!(f, ": there {verb} {}", self.existing)?;
+        if self.has_exclusions {
+            write!(f, " besides the excluded ones")?;
+        }
         if self.existing == 0
             && self.depths.is_some()
             && let Some(deepest) = self.deepest

@@ -161,15 +161,16 @@ impl Climb {
     }
 }
 
-/// Makes random moves, none of which undoes the one before it.
-fn random_walk(start: &Board, steps: usize, random: &mut Random) -> Board {
+/// Makes random moves, none of which undoes the one before it. On a board of one line, it stops at
+/// the end.
+pub fn random_walk(start: &Board, steps: usize, random: &mut Random) -> Board {
     let mut board = start.clone();
     let (shape, mut blank, mut before) = (board.shape(), board.blank(), None);
     for _ in 0..steps {
         let beside = Move::ALL.map(|step| shape.step(blank, step).filter(|&it| Some(it) != before));
         let mut choices = beside.into_iter().flatten();
-        let choice = random.below(choices.clone().count() as u64) as usize;
-        let next = choices.nth(choice).expect("the choice is in range");
+        let count @ 1.. = choices.clone().count() as u64 else { break };
+        let next = choices.nth(random.below(count) as usize).expect("the choice is in range");
         board.slide(next, blank);
         (before, blank) = (Some(blank), next);
     }

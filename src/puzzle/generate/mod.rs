@@ -4,12 +4,16 @@
 //! draws here, the numbering of boards by `Graph::index` and every constant in this module are
 //! frozen, and `tests/suite/generate.rs` pins them.
 
+mod board_set;
 mod error;
 mod large_boards;
 mod plan;
 mod population;
 mod random;
+mod request;
 
+pub use board_set::BoardSet;
 pub use error::GenerateError;
-pub use plan::{MAX_DEPTH, Plan, Request, boards};
+pub use plan::{Plan, boards, for_each_board};
 pub use population::{Draw, Population};
+pub use request::{Amount, Depths, MAX_DEPTH, MAX_WALK, Request, Solvable};

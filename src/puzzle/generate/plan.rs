@@ -1,36 +1,25 @@
 //! The sequence of draws for a request. It is made in order on one thread, and is cheap: turning a
 //! draw into a board and solving it is left to the workers.
 
-use std::collections::HashSet;
-use std::ops::RangeInclusive;
+use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::board_set::BoardSet;
 use super::error::{GenerateError, Shortage};
 use super::population::{Class, Draw, Population};
 use super::random::Random;
-use crate::puzzle::board::Board;
+use super::request::{Amount, Depths, Request, Solvable};
+use crate::puzzle::board::{Board, is_solvable};
 use crate::puzzle::engine::Solver;
 
 /// A class that cannot be counted is taken to have no more boards after this many repeats in a row.
 const MAX_REPEATS: usize = 1000;
 /// The value that stands in for the size of a class whose boards cannot be counted.
 const UNCOUNTED: u64 = u64::MAX;
+/// So many boards are drawn before they are made.
+const BOARDS_IN_A_BATCH: u64 = 1 << 14;
 const WORD_BITS: usize = u64::BITS as usize;
-
-/// The boards that a user asks for.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// How many boards to draw at random. `None` asks for every solvable board in turn.
-    pub count: Option<u64>,
-    pub seed: u64,
-    /// If this is set, each solvable board has one of these depths, all of them equally likely.
-    pub depths: Option<RangeInclusive<usize>>,
-    /// The share of the boards that are to be unsolvable, from 0 to 1.
-    pub unsolvable_share: f64,
-    /// True if every board must differ from all the others.
-    pub unique: bool,
-}
 
 /// A class of solvable boards that the plan draws from.
 struct OpenClass {
@@ -48,12 +37,14 @@ pub struct Plan<'a> {
     pub rows_left: u64,
     unsolvable_left: u64,
     classes: Vec<OpenClass>,
+    /// When each depth gets as many boards, this is how many the first class has had.
+    drawn_at_depth: u64,
     /// When every board is wanted, this is the next board's number, or its place in its layer.
     next_in_turn: u32,
     /// When boards must be unique, this has a bit for each numbered board and one for its twin.
     seen_numbers: Vec<u64>,
     /// When boards must be unique and have no numbers, this has the cells of those drawn so far.
-    seen_boards: HashSet<Box<[u8]>>,
+    seen_boards: BoardSet,
 }
 
 impl<'a> Plan<'a> {
@@ -64,27 +55,38 @@ impl<'a> Plan<'a> {
         solver: &'a Solver,
     ) -> Result<Plan<'a>, GenerateError> {
         let shape = population.goal.shape();
-        if request.count.is_none() && population.numbers().is_none() && !shape.is_line() {
+        if request.amount == Amount::All && population.numbers().is_none() && !shape.is_line() {
             return Err(GenerateError::TooManyToList { shape });
         }
-        let classes = solvable_classes(population, request);
-        let solvable_boards = classes.iter().map(|open| open.boards).fold(0, u64::saturating_add);
-        let unsolvable_boards = population.count(Class::Unsolvable).unwrap_or(UNCOUNTED);
-        let rows = request.count.unwrap_or(solvable_boards);
-        let unsolvable_rows = ((request.unsolvable_share * rows as f64).round() as u64).min(rows);
-
-        let check_enough = |wanted: u64, existing: u64, solvable: bool| {
+        let excluded = excluded_by_class(population, &request.excluded);
+        let count = |class| match population.count(class) {
+            Some(boards) => boards - excluded.get(&class).unwrap_or(&0),
+            None => UNCOUNTED,
+        };
+        let check_enough = |wanted: u64, existing: u64, solvable: bool, depths: Option<Depths>| {
             let may_repeat = !request.unique && existing > 0;
             if wanted <= existing || may_repeat {
                 return Ok(());
             }
-            let depths = if solvable { request.depths.clone() } else { None };
-            let deepest = population.deepest();
-            let shortage = Shortage { wanted, existing, shape, solvable, depths, deepest };
+            let (deepest, has_exclusions) = (population.deepest(), !request.excluded.is_empty());
+            let shortage =
+                Shortage { wanted, existing, shape, solvable, has_exclusions, depths, deepest };
             Err(GenerateError::NotEnoughBoards(Box::new(shortage)))
         };
-        check_enough(rows - unsolvable_rows, solvable_boards, true)?;
-        check_enough(unsolvable_rows, unsolvable_boards, false)?;
+
+        let open = |class| OpenClass { class, boards: count(class) };
+        let mut classes =
+            Vec::from_iter(solvable_classes(population, request).into_iter().map(open));
+        if let (Amount::PerDepth(wanted), Some(depths)) = (request.amount, request.depths()) {
+            for depth in depths.iter() {
+                check_enough(wanted, count(Class::Depth(depth)), true, Some(Depths::one(depth)))?;
+            }
+        }
+        let solvable_boards = classes.iter().map(|open| open.boards).fold(0, u64::saturating_add);
+        let [solvable_rows, unsolvable_rows] = request.rows().unwrap_or([solvable_boards, 0]);
+        check_enough(solvable_rows, solvable_boards, true, request.depths().cloned())?;
+        check_enough(unsolvable_rows, count(Class::Unsolvable), false, None)?;
+        classes.retain(|open| open.boards > 0);
 
         let seen_bits = match population.numbers() {
             Some(numbers) if request.unique => 2 * numbers as usize,
@@ -95,12 +97,13 @@ impl<'a> Plan<'a> {
             solver,
             request,
             random: Random::new(request.seed),
-            rows_left: rows,
+            rows_left: solvable_rows + unsolvable_rows,
             unsolvable_left: unsolvable_rows,
             classes,
+            drawn_at_depth: 0,
             next_in_turn: 0,
             seen_numbers: vec![0; seen_bits.div_ceil(WORD_BITS)],
-            seen_boards: HashSet::new(),
+            seen_boards: BoardSet::default(),
         })
     }
 
@@ -112,15 +115,28 @@ impl<'a> Plan<'a> {
             self.unsolvable_left > 0 && self.random.below(self.rows_left) < self.unsolvable_left;
         self.rows_left -= 1;
         self.unsolvable_left -= u64::from(is_unsolvable);
-        if self.request.count.is_none() {
-            return Ok(self.draw_in_turn());
+        let class = match self.request.amount {
+            Amount::All => return self.draw_wanted(usize::MAX, Plan::draw_in_turn),
+            _ if is_unsolvable => Class::Unsolvable,
+            Amount::Count(_) => self.pick_solvable_class(),
+            Amount::PerDepth(boards) => self.class_in_turn(boards),
+        };
+        if !self.request.unique && self.request.excluded.is_empty() {
+            return Ok(self.population.draw(class, &mut self.random));
         }
-        let class = if is_unsolvable { Class::Unsolvable } else { self.pick_solvable_class() };
-        if self.request.unique {
-            self.draw_unseen(class)
-        } else {
-            Ok(self.population.draw(class, &mut self.random))
+        let is_counted = self.population.count(class).is_some();
+        let attempts = if is_counted { usize::MAX } else { MAX_REPEATS };
+        self.draw_wanted(attempts, |plan| plan.population.draw(class, &mut plan.random))
+    }
+
+    /// Returns the class of the least depth that has not had so many boards yet.
+    fn class_in_turn(&mut self, boards: u64) -> Class {
+        if self.drawn_at_depth == boards {
+            self.classes.remove(0);
+            self.drawn_at_depth = 0;
         }
+        self.drawn_at_depth += 1;
+        self.classes[0].class
     }
 
     /// Picks a class at random. If boards must be unique, a class closes when it has no more.
@@ -147,7 +163,7 @@ impl<'a> Plan<'a> {
             self.next_in_turn = number + 1;
             return Draw::Numbered { number, solvable: true };
         }
-        if u64::from(self.next_in_turn) == self.classes[0].boards {
+        if Some(self.next_in_turn.into()) == self.population.count(self.classes[0].class) {
             self.classes.remove(0);
             self.next_in_turn = 0;
         }
@@ -160,59 +176,114 @@ impl<'a> Plan<'a> {
     }
 
     fn has_wanted_depth(&self, number: u32) -> bool {
-        match (&self.request.depths, self.population.depth_of(number)) {
-            (Some(depths), Some(depth)) => depths.contains(&depth),
+        match (self.request.depths(), self.population.depth_of(number)) {
+            (Some(depths), Some(depth)) => depths.contains(depth),
             _ => true,
         }
     }
 
-    /// Draws from a class until a board comes up that has not been drawn before.
-    fn draw_unseen(&mut self, class: Class) -> Result<Draw, GenerateError> {
-        let is_counted = self.population.count(class).is_some();
-        let attempts = if is_counted { usize::MAX } else { MAX_REPEATS };
+    /// Draws until a board comes up that is neither excluded nor a forbidden repeat.
+    #[inline]
+    fn draw_wanted(
+        &mut self,
+        attempts: usize,
+        draw: impl Fn(&mut Self) -> Draw,
+    ) -> Result<Draw, GenerateError> {
         for _ in 0..attempts {
-            let draw = self.population.draw(class, &mut self.random);
-            if self.mark_seen(draw)? {
+            let draw = draw(self);
+            if self.accept(draw)? {
                 return Ok(draw);
             }
         }
-        Err(GenerateError::TooManyRepeats { found: self.seen_boards.len() })
+        Err(match self.seen_boards.len() {
+            0 => GenerateError::OnlyExcluded,
+            found => GenerateError::TooManyRepeats { found },
+        })
     }
 
-    /// Remembers the board of a draw, and tells whether it is new.
+    /// Tells whether the board of a draw is wanted, and remembers it if boards must be unique.
     #[inline]
-    fn mark_seen(&mut self, draw: Draw) -> Result<bool, GenerateError> {
-        if let Draw::Numbered { number, solvable } = draw {
-            let index = 2 * number as usize + usize::from(solvable);
-            let word = &mut self.seen_numbers[index / WORD_BITS];
-            let bit = 1 << (index % WORD_BITS);
-            let is_new = *word & bit == 0;
-            *word |= bit;
-            return Ok(is_new);
+    fn accept(&mut self, draw: Draw) -> Result<bool, GenerateError> {
+        let Request { unique, excluded, .. } = self.request;
+        let is_numbered = matches!(draw, Draw::Numbered { .. });
+        if !excluded.is_empty() || (*unique && !is_numbered) {
+            let mut board = Board::placeholder();
+            self.population.board(draw, self.solver, &mut board)?;
+            if excluded.contains(board.cells()) {
+                return Ok(false);
+            }
+            if *unique && !is_numbered {
+                return self.seen_boards.insert(board.cells());
+            }
         }
-        let mut board = Board::placeholder();
-        self.population.board(draw, self.solver, &mut board)?;
-        Ok(self.seen_boards.insert(board.cells().into()))
+        let (Draw::Numbered { number, solvable }, true) = (draw, unique) else { return Ok(true) };
+        let index = 2 * number as usize + usize::from(solvable);
+        let word = &mut self.seen_numbers[index / WORD_BITS];
+        let bit = 1 << (index % WORD_BITS);
+        let is_new = *word & bit == 0;
+        *word |= bit;
+        Ok(is_new)
     }
 }
 
 /// Lists the classes that a request's solvable boards come from.
-fn solvable_classes(population: &Population, request: &Request) -> Vec<OpenClass> {
-    let open = |class| OpenClass { class, boards: population.count(class).unwrap_or(UNCOUNTED) };
+fn solvable_classes(population: &Population, request: &Request) -> Vec<Class> {
     let deepest = population.deepest();
-    let depths = match &request.depths {
-        Some(depths) => *depths.start()..=deepest.unwrap_or(usize::MAX).min(*depths.end()),
-        // The boards of a line have no numbers, so they are listed one depth after the other.
-        None if request.count.is_none() && population.goal.shape().is_line() => {
-            0..=deepest.unwrap_or(0)
+    match &request.solvable {
+        Solvable::Depths(depths) => {
+            let exists = |depth: &usize| deepest.is_none_or(|deepest| *depth <= deepest);
+            depths.iter().filter(exists).map(Class::Depth).collect()
         }
-        None => return vec![open(Class::Solvable)],
-    };
-    depths.map(|depth| open(Class::Depth(depth))).collect()
+        Solvable::Walks(moves) => {
+            vec![Class::Walk { least: *moves.start() as u32, most: *moves.end() as u32 }]
+        }
+        // The boards of a line have no numbers, so they are listed one depth after the other.
+        Solvable::Any if request.amount == Amount::All && population.goal.shape().is_line() => {
+            (0..=deepest.unwrap_or(0)).map(Class::Depth).collect()
+        }
+        Solvable::Any => vec![Class::Solvable],
+    }
 }
 
-/// The greatest depth that may be asked for. A plan keeps an entry for each depth.
-pub const MAX_DEPTH: usize = 10_000;
+/// Counts the excluded boards of each class that can be counted.
+fn excluded_by_class(population: &Population, excluded: &BoardSet) -> HashMap<Class, u64> {
+    let mut counts = HashMap::new();
+    for cells in excluded.iter() {
+        let board = Board::from_fn(population.goal.shape(), |cell| cells[cell]);
+        let classes = if is_solvable(&board, &population.goal) {
+            [Some(Class::Solvable), population.counted_depth(&board).map(Class::Depth)]
+        } else {
+            [Some(Class::Unsolvable), None]
+        };
+        for class in classes.into_iter().flatten() {
+            *counts.entry(class).or_default() += 1;
+        }
+    }
+    counts
+}
+
+/// Makes the boards for a request, and hands them to `take` in order. It holds only some at a time,
+/// and stops early if the solver is cancelled.
+pub fn for_each_board(
+    goal: &Board,
+    request: &Request,
+    solver: &Solver,
+    mut take: impl FnMut(Board),
+) -> Result<(), GenerateError> {
+    let population = Population::new(goal.clone(), request.depths(), solver)?;
+    let mut plan = Plan::new(&population, request, solver)?;
+    while plan.rows_left > 0 && !solver.is_cancelled() {
+        let draws = (0..BOARDS_IN_A_BATCH.min(plan.rows_left)).map(|_| plan.draw());
+        let draws = draws.collect::<Result<Vec<_>, _>>()?;
+        // Collecting before looking makes the error the first one, whatever the threads do.
+        let groups = draws.par_chunks(Solver::group_len(draws.len()));
+        let groups: Vec<_> = groups.map(|draws| population.boards(draws, solver)).collect();
+        for board in groups.into_iter().flatten() {
+            take(board?);
+        }
+    }
+    Ok(())
+}
 
 /// Makes all the boards for a request at once.
 pub fn boards(
@@ -220,14 +291,10 @@ pub fn boards(
     request: &Request,
     solver: &Solver,
 ) -> Result<Vec<Board>, GenerateError> {
-    let population = Population::new(goal.clone(), request.depths.as_ref(), solver)?;
-    let mut plan = Plan::new(&population, request, solver)?;
-    let mut draws = Vec::new();
-    while plan.rows_left > 0 {
-        draws.push(plan.draw()?);
-    }
-    // Collecting in two steps makes the error the first one, whatever the threads do.
-    let groups = draws.par_chunks(Solver::group_len(draws.len()));
-    let boards: Vec<_> = groups.flat_map_iter(|draws| population.boards(draws, solver)).collect();
-    boards.into_iter().collect()
+    let mut boards = Vec::new();
+    let rows = request.rows().map_or(0, |[solvable, unsolvable]| solvable + unsolvable);
+    let rows = rows.try_into().unwrap_or(usize::MAX);
+    boards.try_reserve_exact(rows).map_err(|_| GenerateError::OutOfMemory)?;
+    for_each_board(goal, request, solver, |board| boards.push(board))?;
+    Ok(boards)
 }

@@ -1,13 +1,13 @@
 //! The boards of one shape and goal: how many there are of each class, and the board for a draw.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::error::GenerateError;
-use super::large_boards::{Layer, boards_at_depths, layers};
+use super::large_boards::{Layer, boards_at_depths, layers, random_walk};
 use super::random::Random;
+use super::request::Depths;
 use crate::puzzle::board::{Board, GoalTransform, MAX_CELLS, Shape, is_solvable};
-use crate::puzzle::engine::Solver;
+use crate::puzzle::engine::{Solver, Status, look_up_count};
 use crate::puzzle::tables::order::{MAX_TILES, unrank_half};
 use crate::puzzle::tables::{Distances, Graph, MAX_GRAPH_CELLS};
 
@@ -34,6 +34,7 @@ enum Representation {
 /// The boards of a small shape by number, with their depths if any were asked for.
 struct NumberedBoards {
     numbering: Numbering,
+    transform: GoalTransform,
     /// The complete table, if depths were asked for. Otherwise `by_depth` is empty too.
     table: Option<Arc<Distances>>,
     by_depth: Vec<DepthGroup>,
@@ -51,13 +52,13 @@ impl Population {
     /// Prepares to draw boards for a goal. Only the depths in `depths` can be drawn from.
     pub fn new(
         goal: Board,
-        depths: Option<&RangeInclusive<usize>>,
+        depths: Option<&Depths>,
         solver: &Solver,
     ) -> Result<Population, GenerateError> {
         let boards = if goal.shape().is_line() {
             Representation::Layered(layers(&goal, usize::MAX))
         } else if goal.shape().cells() > MAX_GRAPH_CELLS {
-            Representation::Layered(layers(&goal, depths.map_or(0, |depths| *depths.end())))
+            Representation::Layered(layers(&goal, depths.map_or(0, Depths::greatest)))
         } else {
             Representation::Numbered(Box::new(NumberedBoards::new(&goal, depths, solver)?))
         };
@@ -90,11 +91,28 @@ impl Population {
             Class::Solvable if is_line => Some(cells),
             Class::Unsolvable if is_line => Some(arrangements()? - cells),
             Class::Solvable | Class::Unsolvable => Some(arrangements()? / 2),
+            Class::Walk { .. } => None,
             Class::Depth(depth) if self.deepest().is_some_and(|deepest| depth > deepest) => Some(0),
             Class::Depth(depth) => match &self.boards {
                 Representation::Numbered(numbered) => Some(numbered.by_depth[depth].count),
                 Representation::Layered(layers) => Some(layers.get(depth)?.len() as u64),
             },
+        }
+    }
+
+    /// Returns a solvable board's depth, if the boards of that depth can be counted.
+    pub(super) fn counted_depth(&self, board: &Board) -> Option<usize> {
+        match &self.boards {
+            Representation::Numbered(numbered) => {
+                let table = numbered.table.as_ref()?;
+                let Status::Solved(moves) = look_up_count(table, &numbered.transform, board) else {
+                    return None;
+                };
+                Some(moves as usize)
+            }
+            Representation::Layered(layers) => layers
+                .iter()
+                .position(|layer| layer.binary_search_by(|it| it[..].cmp(board.cells())).is_ok()),
         }
     }
 
@@ -118,6 +136,7 @@ impl Population {
     #[inline(always)]
     pub(super) fn draw(&self, class: Class, random: &mut Random) -> Draw {
         match (&self.boards, class) {
+            (_, Class::Walk { .. }) => Draw::Seeded { class, seed: random.bits() },
             (Representation::Numbered(numbered), _) => Draw::Numbered {
                 number: numbered.draw(class, random),
                 solvable: class != Class::Unsolvable,
@@ -171,6 +190,11 @@ impl Population {
                 *board =
                     boards_at_depths(&self.goal, [(depth, seed)].into_iter(), solver).remove(0)?;
             }
+            (Draw::Seeded { class: Class::Walk { least, most }, seed }, _) => {
+                let mut random = Random::new(seed);
+                let moves = least + random.below(u64::from(most - least) + 1) as u32;
+                *board = random_walk(&self.goal, moves as usize, &mut random);
+            }
             (Draw::Seeded { class, seed }, _) => {
                 let mut random = Random::new(seed);
                 let mut cells: [u8; MAX_CELLS] = std::array::from_fn(|cell| cell as u8);
@@ -191,17 +215,17 @@ impl Population {
 impl NumberedBoards {
     fn new(
         goal: &Board,
-        depths: Option<&RangeInclusive<usize>>,
+        depths: Option<&Depths>,
         solver: &Solver,
     ) -> Result<NumberedBoards, GenerateError> {
         let transform = GoalTransform::new(goal);
         let numbering = Numbering::new(goal, &transform);
         let Some(depths) = depths else {
-            return Ok(NumberedBoards { numbering, table: None, by_depth: Vec::new() });
+            return Ok(NumberedBoards { numbering, transform, table: None, by_depth: Vec::new() });
         };
         let table = solver.table(&transform)?;
         let by_depth = group_by_depth(table.bytes(), depths);
-        Ok(NumberedBoards { numbering, table: Some(table.clone()), by_depth })
+        Ok(NumberedBoards { numbering, transform, table: Some(table.clone()), by_depth })
     }
 
     fn depth_of(&self, number: u32) -> Option<usize> {
@@ -238,7 +262,7 @@ fn nth_listed(layers: &[Layer], mut index: usize) -> Draw {
 }
 
 /// Counts a complete table's boards at every depth, and lists those at the wanted depths.
-fn group_by_depth(distances: &[u8], wanted: &RangeInclusive<usize>) -> Vec<DepthGroup> {
+fn group_by_depth(distances: &[u8], wanted: &Depths) -> Vec<DepthGroup> {
     let mut counts = [0; 1 << u8::BITS];
     for &distance in distances {
         counts[usize::from(distance)] += 1;
@@ -249,7 +273,7 @@ fn group_by_depth(distances: &[u8], wanted: &RangeInclusive<usize>) -> Vec<Depth
             break;
         }
         let mut numbers = Vec::new();
-        if wanted.contains(&depth) && count <= MAX_LISTED {
+        if wanted.contains(depth) && count <= MAX_LISTED {
             numbers.extend(memchr::memchr_iter(depth as u8, distances).map(|number| number as u32));
         }
         groups.push(DepthGroup { count, numbers });
@@ -258,12 +282,17 @@ fn group_by_depth(distances: &[u8], wanted: &RangeInclusive<usize>) -> Vec<Depth
 }
 
 /// A kind of board to draw from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Class {
     Solvable,
     Unsolvable,
     /// The boards that take exactly this many moves.
     Depth(usize),
+    /// The ends of the walks from the goal that have from `least` to `most` moves.
+    Walk {
+        least: u32,
+        most: u32,
+    },
 }
 
 /// The random choices that determine one board. `Population::board` turns them into that board.

@@ -12,6 +12,7 @@
 
 mod boards;
 mod counts;
+mod extract;
 mod label;
 mod line;
 mod paths;
@@ -23,8 +24,10 @@ mod transcript;
 mod words;
 
 pub use boards::{are_one_move_apart, move_between};
+pub use extract::{Match, add_flag, pattern};
 pub use label::{Label, LabelStyle, split_label};
 pub use line::{AnswerSyntax, CellKind, ClaimKind, Content, Line, LineReader, TextKind};
+pub use paths::is_piece_of_path;
 pub use statements::truth_of;
 pub use text::{AnswerBuilder, TextReader};
 pub use transcript::{Entry, Roles, Span, Transcript, Wording};

@@ -102,6 +102,16 @@ pub fn is_path(text: &[u8]) -> bool {
     }
 }
 
+/// True if the text is one move, or a word that may stand at either end of a list of moves.
+pub fn is_piece_of_path(text: &[u8], notation: Notation) -> bool {
+    let mut steps = Steps::default();
+    let is_move = spell(text, &mut steps)
+        && steps.len() == 1
+        && steps.tiles.is_empty() == (notation != Notation::Number)
+        && text.iter().all(u8::is_ascii_alphanumeric);
+    is_move || OPENERS.contains(text) || CLOSERS.contains(text)
+}
+
 /// True for a word of moves' letters with a few other characters among them, such as `uurxdl`.
 pub fn is_damaged_path(word: &[u8]) -> bool {
     let others = word.iter().filter(|byte| !is_move_letter(byte)).count();

@@ -286,7 +286,8 @@ impl<'a> TextReader<'a> {
         self.transcript.finish(&self.lines, &mut |_| false);
     }
 
-    fn is_picture(&mut self, fence: &[u8]) -> bool {
+    /// True if the text shows one board and nothing else.
+    pub fn is_picture(&mut self, fence: &[u8]) -> bool {
         self.transcribe(&text::lines(fence).map(|line| (1, line)).collect::<Vec<_>>());
         let entries = &self.transcript.entries;
         entries.iter().map(|entry| entry.boards.len()).sum::<usize>() == 1

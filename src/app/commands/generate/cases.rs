@@ -17,7 +17,7 @@ use crate::app::write::{Extra, OutputKind, ResultOptions, ResultWriter};
 use crate::puzzle::board::Board;
 use crate::puzzle::engine::Solver;
 use crate::puzzle::generate;
-use crate::puzzle::generate::{GenerateError, Plan, Population, Request};
+use crate::puzzle::generate::{Amount, Depths, GenerateError, Plan, Population, Request, Solvable};
 use crate::puzzle::tables::MAX_GRAPH_CELLS;
 
 const CASES_IN_A_BATCH: u64 = 4096;
@@ -56,7 +56,7 @@ fn make_cases(
 ) -> Result<u64, Diagnostic> {
     let Settings { goal, request, .. } = settings;
     let solver = context.solver;
-    let population = Population::new(goal.clone(), request.depths.as_ref(), solver)?;
+    let population = Population::new(goal.clone(), request.depths(), solver)?;
     let mut plan = Plan::new(&population, request, solver)?;
     let edge_cases = edge_cases(settings, solver)?;
     let count = plan.rows_left.saturating_add(edge_cases.len() as u64);
@@ -126,21 +126,24 @@ fn case_name(layout: CaseLayout, number: u64, cases: u64) -> String {
 /// Returns a solved board, one of one move, an unsolvable one and, if known, a deepest one.
 fn edge_cases(settings: &Settings, solver: &Solver) -> Result<Vec<Board>, GenerateError> {
     let goal = &settings.goal;
-    let one_board = Request { count: Some(1), seed: settings.request.seed, ..Request::default() };
-    let at_depth = |depth| Request { depths: Some(depth..=depth), ..one_board.clone() };
+    let one_board =
+        Request { amount: Amount::Count(1), seed: settings.request.seed, ..Request::default() };
+    let at_depth =
+        |depth| Request { solvable: Solvable::Depths(Depths::one(depth)), ..one_board.clone() };
     let mut requests = vec![at_depth(0), at_depth(1)];
     // A board of two cells cannot be unsolvable.
     if goal.cells().len() > 2 {
         requests.push(Request { unsolvable_share: 1.0, ..one_board.clone() });
     }
     if goal.cells().len() <= MAX_GRAPH_CELLS || goal.shape().is_line() {
-        let population = Population::new(goal.clone(), Some(&(0..=1)), solver)?;
+        let population = Population::new(goal.clone(), Some(&Depths::one(1)), solver)?;
         requests.extend(population.deepest().map(at_depth));
     }
     let mut boards = Vec::new();
     for request in &requests {
         boards.extend(generate::boards(goal, request, solver)?);
     }
+    boards.retain(|board| !settings.request.excluded.contains(board.cells()));
     Ok(boards)
 }
 

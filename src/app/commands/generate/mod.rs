@@ -2,8 +2,10 @@
 //! one file. The rows are drawn in order, and then made and solved on the pipeline.
 
 mod cases;
+mod excluded;
 mod settings;
 
+pub use excluded::read_excluded;
 pub use settings::{BoardStyle, CaseLayout, Cases, Settings};
 
 use std::ops::Range;
@@ -37,7 +39,7 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<(), Diagnostic>
 /// Writes the boards as the rows of one file.
 fn write_rows(settings: &Settings, context: &Context<'_>) -> Result<(), Diagnostic> {
     let Settings { goal, request, .. } = settings;
-    let population = Population::new(goal.clone(), request.depths.as_ref(), context.solver)?;
+    let population = Population::new(goal.clone(), request.depths(), context.solver)?;
     let plan = Plan::new(&population, request, context.solver)?;
     let results = ResultWriter::new(&settings.results, &[b"id".to_vec(), b"board".to_vec()])
         .map_err(Diagnostic::general)?;
@@ -45,8 +47,8 @@ fn write_rows(settings: &Settings, context: &Context<'_>) -> Result<(), Diagnost
     let mut from_table = None;
     if !settings.only_boards {
         output.write(&results.rows.header())?;
-        if !results.has_estimates() {
-            from_table = GeneratedRows::new(goal, &settings.blank, settings.row_mark(), &results);
+        if !results.has_estimates() && settings.style == BoardStyle::Spaced {
+            from_table = GeneratedRows::new(goal, &settings.blank, goal.row_mark(), &results);
         }
     }
     context.console.begin(Some(plan.rows_left));
@@ -159,7 +161,7 @@ impl RowMaker<'_> {
         let solves = !self.settings.only_boards;
         match self.context.solver.cost_estimate(&self.transform) {
             CostEstimate::Microseconds if solves => SHORT_SEARCHES_IN_A_PART,
-            CostEstimate::Unbounded if solves || self.settings.request.depths.is_some() => {
+            CostEstimate::Unbounded if solves || self.settings.request.depths().is_some() => {
                 if self.context.solver.gains_from_groups(&self.transform, Detail::Count) {
                     Solver::group_len(rows_left.try_into().unwrap_or(usize::MAX)) as u64
                 } else {
@@ -249,7 +251,7 @@ impl RowMaker<'_> {
         let settings = self.settings;
         fields.clear();
         fields.set(0, FieldKind::Json, None, |text| text::push_number(text, id));
-        fields.set(1, FieldKind::Text, None, |text| settings.write_board(board, text));
+        fields.set(1, settings.kind_of_board(), None, |text| settings.write_board(board, text));
         self.results.rows.write_fields(fields, out).expect("an id and a board are UTF-8");
         self.results.write_towards(board, &settings.goal, outcome, out);
     }

@@ -1,8 +1,9 @@
-//! What `generate` is asked for, with the styles in which it can write a board outside a table.
+//! What `generate` is asked for, with the styles in which it can write a board.
 
 use std::path::PathBuf;
 
 use crate::app::io::Source;
+use crate::app::read::records::FieldKind;
 use crate::app::read::{Input, ReadOptions, RowReader};
 use crate::app::write::ResultOptions;
 use crate::puzzle::board::{Board, Shape};
@@ -17,7 +18,7 @@ pub struct Settings {
     pub results: ResultOptions,
     /// True if bare boards are written, with no answers.
     pub only_boards: bool,
-    /// How bare boards and the inputs of cases are written.
+    /// How a board is written.
     pub style: BoardStyle,
     /// How the blank is written.
     pub blank: Vec<u8>,
@@ -38,13 +39,16 @@ pub enum CaseLayout {
 }
 
 impl Settings {
-    /// Returns what stands between a board's rows. A square needs no marks to show its shape.
-    pub(super) fn row_mark(&self) -> u8 {
-        if self.goal.rows() == self.goal.cols() { b' ' } else { b'/' }
+    /// Appends a board for a table's cell, which has no last line end.
+    pub(super) fn write_board(&self, board: &Board, out: &mut Vec<u8>) {
+        self.style.write(board, &self.blank, out);
+        out.pop();
     }
 
-    pub(super) fn write_board(&self, board: &Board, out: &mut Vec<u8>) {
-        board.write(&self.blank, self.row_mark(), out);
+    /// Returns what a board is in JSON, where a list of numbers is an array.
+    pub(super) fn kind_of_board(&self) -> FieldKind {
+        let is_array = self.style == BoardStyle::List && self.blank == b"0";
+        if is_array { FieldKind::Json } else { FieldKind::Text }
     }
 
     pub(super) fn solve(
@@ -112,7 +116,7 @@ impl BoardStyle {
             BoardStyle::List => write_cells("[[", ", ", "], [", "]]"),
             BoardStyle::Grid => write_cells("", " ", "\n", ""),
             BoardStyle::SizedGrid => write_cells(&size_line(board.shape()), " ", "\n", ""),
-            BoardStyle::Spaced => board.write(blank, if is_square { b' ' } else { b'/' }, out),
+            BoardStyle::Spaced => board.write(blank, board.row_mark(), out),
         }
         out.push(b'\n');
     }

@@ -137,8 +137,13 @@ impl RowHandler for SolveOutput<'_> {
         outcome: &Outcome,
         out: &mut Vec<u8>,
     ) -> Result<(), WriteError> {
+        let row_start = out.len();
         self.results.rows.write_fields(&row.fields, out)?;
-        self.results.write_towards(&row.board, &row.goal, outcome, out);
+        if self.results.has_steps() {
+            self.results.write_steps(&row.board, &row.goal, outcome, row_start, out);
+        } else {
+            self.results.write_towards(&row.board, &row.goal, outcome, out);
+        }
         Ok(())
     }
 
@@ -151,7 +156,7 @@ impl RowHandler for SolveOutput<'_> {
     }
 
     fn learn(&self, template: &Template, row: &Row, bytes: &[u8]) -> Option<BlockWriter> {
-        self.texts.block_writer(template, row, bytes)
+        if self.results.has_steps() { None } else { self.texts.block_writer(template, row, bytes) }
     }
 
     fn add_block(&self, writer: &BlockWriter, block: &Block<'_>, out: &mut Vec<u8>) -> usize {

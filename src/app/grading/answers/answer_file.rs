@@ -153,7 +153,7 @@ impl<'a> AnswerFile<'a> {
                 entries.start(Form::Lines, start);
             }
         }
-        if options.wordings.is_some() {
+        if options.wordings.is_some() || options.attempts {
             stage = Stage::Holding;
         }
         Ok(AnswerFile {
@@ -266,6 +266,17 @@ impl<'a> AnswerFile<'a> {
         } else {
             Next::Read
         }
+    }
+
+    /// Returns one more answer of the next board, or `None` once for each board that has no more. The
+    /// file must have been surveyed.
+    pub fn next_attempt(&mut self) -> Result<Option<SubmittedAnswer>, Diagnostic> {
+        let (Stage::Surveyed(survey), None) = (&mut self.stage, &self.failure) else {
+            return self.failure.clone().map_or(Ok(None), Err);
+        };
+        let mut submitted = SubmittedAnswer::default();
+        let has_answer = survey.next_attempt(&mut self.entries, &mut self.texts, &mut submitted)?;
+        Ok(has_answer.then_some(submitted))
     }
 
     #[inline]

@@ -1,16 +1,18 @@
 //! Which columns of a table hold the answers, and how a row's cells make one answer.
 
+use std::borrow::Cow;
+
 use super::messages::{AnswerFileError, AnswerNote};
 use super::options::AnswerOptions;
-use super::texts::{AnswerTexts, SubmittedAnswer, add_flag};
+use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::read::Layout;
-use crate::app::read::detect::select_columns;
+use crate::app::read::detect::{ColumnError, FieldPath};
 use crate::app::read::names::{ANSWER_WORDS, KEY_NAMES};
-use crate::app::read::records::{FieldKind, Fields};
+use crate::app::read::records::{FieldKind, Fields, elements_of, nested_value};
 use crate::puzzle::board::Notation;
 use crate::syntax::answer::{Answer, Claim, Flaw};
-use crate::syntax::grammar::{CellKind, names_the_answer, truth_of};
-use crate::syntax::text;
+use crate::syntax::grammar::{CellKind, add_flag, is_piece_of_path, names_the_answer, truth_of};
+use crate::syntax::text::{self, Excerpt};
 
 /// A column whose name ends in one of these is checked on every row, whatever it holds.
 const PATH_NAMES: &[&str] = &["path", "solution", "actions"];
@@ -23,9 +25,9 @@ const OUTPUT_NAMES: &[&str] = &["output", "actual"];
 /// A message names at most this many columns.
 const MOST_NAMED: usize = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct CheckedColumn {
-    index: usize,
+    field: FieldPath,
     expect: CellKind,
     is_reply: bool,
 }
@@ -116,24 +118,21 @@ impl AnswerColumns {
     ) -> Result<AnswerColumns, AnswerFileError> {
         let table = SampledTable { names, rows: first_rows, options };
         let mut columns: Vec<CheckedColumn> = match &options.column {
-            Some(spec) => select_columns(spec, Some(names), names.len())
-                .map_err(AnswerFileError::AnswerColumn)?
-                .into_iter()
-                .map(|column| table.checked(column))
-                .collect(),
+            Some(spec) => table.chosen_columns(spec).map_err(AnswerFileError::AnswerColumn)?,
             None => table.columns_by_name(taken)?,
         };
         if columns.is_empty() && !first_rows.is_empty() {
             return Err(AnswerFileError::NoColumn);
         }
         let are_chosen = options.column.is_some();
-        let is_checked = |column: &usize| columns.iter().any(|checked| checked.index == *column);
+        let is_checked =
+            |column: &usize| columns.iter().any(|checked| checked.field.column == *column);
         let holds_flags = |column: &usize| table.cells(*column).all(|cell| flag_in(cell).is_some());
         let flags: Vec<(usize, bool)> = (0..names.len())
             .filter(|column| (!are_chosen || is_checked(column)) && holds_flags(column))
             .filter_map(|column| Some((column, flag_named(&names[column])?)))
             .collect();
-        columns.retain(|checked| flags.iter().all(|&(flag, _)| flag != checked.index));
+        columns.retain(|checked| flags.iter().all(|&(flag, _)| flag != checked.field.column));
         let note = if are_chosen || columns.is_empty() {
             None
         } else {
@@ -147,8 +146,8 @@ impl AnswerColumns {
         let of_kind = |kind| {
             self.columns
                 .iter()
-                .find(|column| column.expect == kind && !column.is_reply)
-                .map(|column| column.index)
+                .find(|it| it.expect == kind && !it.is_reply && it.field.keys.is_empty())
+                .map(|column| column.field.column)
         };
         let (count, path) = (of_kind(CellKind::Counts), of_kind(CellKind::Paths));
         let is_all =
@@ -165,11 +164,48 @@ impl AnswerColumns {
         submitted: &mut SubmittedAnswer,
     ) -> bool {
         let late = self.late_columns(fields);
-        let columns = || self.columns.iter().chain(&late);
-        let has_paths = columns().any(|column| column.expect == CellKind::Paths);
+        let columns = self.columns.iter().chain(&late);
+        if !texts.options.attempts {
+            let cells = columns.map(|column| (column, column.field.get(fields)));
+            return self.read_cells(cells, fields, line, texts, submitted);
+        }
+        let cells = Vec::from_iter(columns.map(|column| (column, column.field.get(fields))));
+        let lists = cells.iter().map(|(_, cell)| attempts_in(cell.as_deref()?, texts));
+        let lists = Vec::from_iter(lists);
+        // A cell that is no list, such as the dataset's own count, goes with each attempt.
+        let cells_of = |attempt: usize| {
+            cells.iter().zip(&lists).map(move |((column, cell), list)| match list {
+                Some(list) => (*column, list.get(attempt).and_then(|it| text_of_element(it))),
+                None => (*column, cell.as_deref().map(Cow::Borrowed)),
+            })
+        };
+        let mut is_readable = self.read_cells(cells_of(0), fields, line, texts, submitted);
+        for attempt in 1..lists.iter().flatten().map(Vec::len).max().unwrap_or(0) {
+            let mut later = SubmittedAnswer::default();
+            is_readable |= self.read_cells(cells_of(attempt), fields, line, texts, &mut later);
+            submitted.later_attempts.push(later);
+        }
+        is_readable
+    }
+
+    /// Adds the one answer in these cells of a row. A nested value that is not there has no cell.
+    #[inline]
+    fn read_cells<'c>(
+        &self,
+        cells: impl Iterator<Item = (&'c CheckedColumn, Option<Cow<'c, [u8]>>)> + Clone,
+        fields: &Fields,
+        line: u32,
+        texts: &mut AnswerTexts<'_>,
+        submitted: &mut SubmittedAnswer,
+    ) -> bool {
+        let has_paths = self.columns.iter().any(|column| column.expect == CellKind::Paths)
+            || cells.clone().skip(self.columns.len()).any(|(it, _)| it.expect == CellKind::Paths);
         let (mut has_empty_count, mut has_empty_path, mut has_empty_reply) = (false, false, false);
-        for column in columns() {
-            let cell = text::trim(cell_text(fields, column.index));
+        for (column, cell) in cells {
+            let Some(cell) = cell.as_deref().map(text::trim) else {
+                has_empty_count = true;
+                continue;
+            };
             let holds_paths = column.expect == CellKind::Paths;
             let paths_before = submitted.answer.paths().len();
             // Beside a column of text, a column of counts is the dataset's own and needs no extracting.
@@ -189,7 +225,7 @@ impl AnswerColumns {
             }
         }
         for &(column, is_opposite) in &self.flags {
-            if let Some(flag) = flag_in(text::trim(cell_text(fields, column))) {
+            if let Some(flag) = flag_in(text::trim(fields.get(column))) {
                 add_flag(flag != is_opposite, &mut submitted.answer);
             }
         }
@@ -225,14 +261,52 @@ impl AnswerColumns {
             let is_path = is_always_checked(name) && !is_file_name(fields.get(index)) && !is_number;
             if !self.are_chosen && (is_path || is_count) {
                 let expect = if is_path { CellKind::Paths } else { CellKind::Counts };
-                late.push(CheckedColumn { index, expect, is_reply: is_reply_name(name) });
+                late.push(CheckedColumn {
+                    field: FieldPath::whole(index),
+                    expect,
+                    is_reply: is_reply_name(name),
+                });
             }
         }
         late
     }
 }
 
+/// Returns the items of a cell that is a list of answers, and not of one path's moves or boards.
+fn attempts_in<'c>(cell: &'c [u8], texts: &mut AnswerTexts<'_>) -> Option<Vec<&'c [u8]>> {
+    let items = elements_of(Some(text::trim(cell)).filter(|cell| cell.starts_with(b"["))?)?;
+    let mut is_step = |item: &&[u8]| {
+        let Some(item) = text_of_element(item) else { return true };
+        is_piece_of_path(text::trim(&item), texts.options.syntax.notation)
+            || texts.reader.is_picture(&item)
+    };
+    let has_value = items.iter().any(|item| text_of_element(item).is_some());
+    (!has_value || !items.iter().all(&mut is_step)).then_some(items)
+}
+
+/// Returns a list's item with its string decoded, unless it stands for no value.
+fn text_of_element(item: &[u8]) -> Option<Cow<'_, [u8]>> {
+    if matches!(item, b"null" | b"None") {
+        return None;
+    }
+    Some(nested_value(item, &[]).unwrap_or(Cow::Borrowed(item)))
+}
+
 impl SampledTable<'_> {
+    fn chosen_columns(&self, spec: &str) -> Result<Vec<CheckedColumn>, ColumnError> {
+        let fields = FieldPath::select(spec, self.names)?;
+        // One row may lack its reply, but a path that leads nowhere in any is mistyped.
+        let is_lacking = |it: &&FieldPath| self.rows.iter().all(|row| it.get(row).is_none());
+        if let Some(field) = fields.iter().find(is_lacking).filter(|_| !self.rows.is_empty()) {
+            let value = Excerpt::new(self.rows[0].get(field.column));
+            return Err(ColumnError::NoNestedValue {
+                name: Excerpt::new(&field.name(self.names)),
+                value,
+            });
+        }
+        Ok(fields.into_iter().map(|field| self.checked(field)).collect())
+    }
+
     fn columns_by_name(&self, taken: &[usize]) -> Result<Vec<CheckedColumn>, AnswerFileError> {
         let mut always = Vec::new();
         let mut named = Vec::new();
@@ -269,11 +343,11 @@ impl SampledTable<'_> {
             named = unnamed;
         }
         let mut columns: Vec<CheckedColumn> =
-            named.into_iter().map(|column| self.checked(column)).collect();
+            named.into_iter().map(|column| self.checked(FieldPath::whole(column))).collect();
         self.refuse_rivals(&columns, CellKind::Counts)?;
         self.refuse_rivals(&columns, CellKind::Paths)?;
-        columns.extend(always.into_iter().map(|column| self.checked(column)));
-        columns.sort_by_key(|column| column.index);
+        columns.extend(always.into_iter().map(|column| self.checked(FieldPath::whole(column))));
+        columns.sort_by_key(|column| column.field.column);
         Ok(columns)
     }
 
@@ -284,7 +358,7 @@ impl SampledTable<'_> {
         flags: &[(usize, bool)],
         taken: &[usize],
     ) -> Option<AnswerNote> {
-        let mut checked: Vec<usize> = checked.iter().map(|column| column.index).collect();
+        let mut checked: Vec<usize> = checked.iter().map(|column| column.field.column).collect();
         checked.extend(flags.iter().map(|&(column, _)| column));
         let is_row_number = self.names[0].is_empty() || self.names[0] == Layout::default_name(0);
         let known =
@@ -311,7 +385,8 @@ impl SampledTable<'_> {
         expect: CellKind,
     ) -> Result<(), AnswerFileError> {
         let of_kind = columns.iter().filter(|column| column.expect == expect);
-        let names: Vec<&[u8]> = of_kind.map(|column| &self.names[column.index][..]).collect();
+        let names: Vec<&[u8]> =
+            of_kind.map(|column| &self.names[column.field.column][..]).collect();
         // `moves_2` is what `solve` adds beside `moves`. It is the same thing, so both are checked.
         let repeats_first =
             |name: &&[u8]| matches!(name.strip_prefix(names[0]), Some([b'_', b'2'..=b'9']));
@@ -329,15 +404,23 @@ impl SampledTable<'_> {
     }
 
     fn answers(&self, column: usize) -> Vec<Answer> {
+        self.answers_at(&FieldPath::whole(column))
+    }
+
+    fn answers_at(&self, field: &FieldPath) -> Vec<Answer> {
         let mut texts = AnswerTexts::new(self.options, Vec::new(), None);
-        let read = |cell: &[u8]| {
+        let mut answers = Vec::new();
+        for cell in self.rows.iter().filter_map(|row| field.get(row)) {
+            let list = self.options.attempts.then(|| attempts_in(&cell, &mut texts)).flatten();
+            let first = list.and_then(|list| list.into_iter().find_map(text_of_element));
+            let cell @ [_, ..] = text::trim(first.as_deref().unwrap_or(&cell)) else { continue };
             let mut submitted = SubmittedAnswer::default();
             let extracts =
                 self.options.extract.as_ref().is_some_and(|pattern| pattern.is_match(cell));
             texts.add_cell(cell, CellKind::Counts, extracts, 0, &mut submitted);
-            submitted.answer
-        };
-        self.cells(column).map(read).collect()
+            answers.push(submitted.answer);
+        }
+        answers
     }
 
     fn holds_answers(&self, column: usize) -> bool {
@@ -350,9 +433,9 @@ impl SampledTable<'_> {
             > self.cells(column).count()
     }
 
-    fn checked(&self, index: usize) -> CheckedColumn {
-        let name = &self.names[index];
-        let answers = self.answers(index);
+    fn checked(&self, field: FieldPath) -> CheckedColumn {
+        let name = &field.name(self.names);
+        let answers = self.answers_at(&field);
         let paths = answers.iter().filter(|answer| !answer.paths().is_empty()).count();
         let is_count = |answer: &&Answer| {
             matches!((&answer.claims[..], answer.paths()), ([Claim::Moves(_)], []))
@@ -364,7 +447,7 @@ impl SampledTable<'_> {
             || (is_always_checked(name) && (counts == 0 || has_tiles))
             || is_reply_name(name);
         let expect = if holds_paths { CellKind::Paths } else { CellKind::Counts };
-        CheckedColumn { index, expect, is_reply: is_reply_name(name) }
+        CheckedColumn { field, expect, is_reply: is_reply_name(name) }
     }
 
     /// True if the first column runs 0, 1, 2 or 1, 2, 3, in all but one row of four.

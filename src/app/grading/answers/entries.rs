@@ -6,11 +6,12 @@ use regex::bytes::Regex;
 
 use super::messages::AnswerFileError;
 use super::table::AnswerTable;
-use super::texts::{AnswerTexts, Match, SubmittedAnswer};
+use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::diagnostic::{Cause, Diagnostic};
 use crate::app::io::{FileCause, ReadBuffer, Source, Spool};
 use crate::app::read::records::{Cursor, Ending, Incomplete, MAX_RECORD};
 use crate::app::read::{MAX_UNFINISHED, RowError};
+use crate::syntax::grammar::Match;
 use crate::syntax::text;
 
 const READ_SIZE: usize = 64 << 10;

@@ -223,7 +223,7 @@ fn open_table(
     let mut taken: Vec<usize> =
         if names_boards { layout.board_and_goal_columns().collect() } else { Vec::new() };
     let rows = layout.first_records(body_of(&layout, sample), SAMPLED);
-    let ids = id_candidates(names, &rows, &outline.id_names);
+    let ids = id_candidates(names, &rows, &outline.id_names, options.attempts);
     let shared_id = ids
         .first()
         .filter(|id| {
@@ -252,8 +252,14 @@ fn open_table(
 }
 
 /// Returns the columns that may hold the boards' ids. Those with the same name in both files come
-/// first. A column such as `custom_id` may go with `id`, if its values differ from row to row.
-fn id_candidates(names: &[Vec<u8>], rows: &[Fields], ids_of_boards: &[Vec<u8>]) -> Vec<IdColumn> {
+/// first. A column such as `custom_id` may go with `id`, if its values differ from row to row or
+/// `may_repeat`.
+fn id_candidates(
+    names: &[Vec<u8>],
+    rows: &[Fields],
+    ids_of_boards: &[Vec<u8>],
+    may_repeat: bool,
+) -> Vec<IdColumn> {
     let mut found = Vec::new();
     for (key, id) in ids_of_boards.iter().enumerate() {
         for column in id_columns(names) {
@@ -264,7 +270,9 @@ fn id_candidates(names: &[Vec<u8>], rows: &[Fields], ids_of_boards: &[Vec<u8>]) 
             let is_same = pair[0].eq_ignore_ascii_case(id);
             let goes_with =
                 is_same || (has_suffix && pair.iter().any(|name| name.eq_ignore_ascii_case(b"id")));
-            if goes_with && (!has_suffix || values.windows(2).all(|pair| pair[0] != pair[1])) {
+            if goes_with
+                && (!has_suffix || may_repeat || values.windows(2).all(|pair| pair[0] != pair[1]))
+            {
                 found.push((has_suffix, IdColumn { column, key, values }));
             }
         }
@@ -289,7 +297,10 @@ impl HeaderJudge<'_, '_> {
 
     fn is_asked_for(&self, name: &[u8]) -> bool {
         let key = self.options.key.as_ref().map(|key| &key.of_answers);
-        let is_it = |spec: &String| spec.trim_matches('"').as_bytes().eq_ignore_ascii_case(name);
+        let is_it = |spec: &String| {
+            let mut names = [spec.trim_matches('"')].into_iter().chain(spec.split('.').next());
+            names.any(|asked| asked.as_bytes().eq_ignore_ascii_case(name))
+        };
         text::unsigned(name).is_none() && self.options.column.iter().chain(key).any(is_it)
     }
 

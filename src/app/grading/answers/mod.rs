@@ -30,5 +30,5 @@ pub use columns::{AnswerColumns, PlainColumns, id_columns};
 pub use messages::{AnswerFileError, AnswerNote};
 pub use names::stem;
 pub use options::{AnswerOptions, KeyColumns};
-pub use texts::{AnswerTexts, SubmittedAnswer};
+pub use texts::{AnswerTexts, Attempt, SubmittedAnswer};
 pub use whole::{flawed_answer, read_whole_text};

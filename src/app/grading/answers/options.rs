@@ -14,6 +14,8 @@ pub struct AnswerOptions {
     /// The columns that hold the answers.
     pub column: Option<String>,
     pub key: Option<KeyColumns>,
+    /// True if a board may have many answers, each with a verdict of its own.
+    pub attempts: bool,
     /// An expression of which each match is an answer. All else is skipped.
     pub extract: Option<Regex>,
     /// The expressions for the lines that are dropped before anything is read.

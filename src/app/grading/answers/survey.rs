@@ -43,7 +43,9 @@ impl Survey {
     ) -> (Survey, Result<(), Diagnostic>) {
         let mut survey = Survey::default();
         let mut keyed = match &mut entries.form {
-            Form::Table(table) => KeyedRows::new(table, boards, seen.answers == 0),
+            Form::Table(table) => {
+                KeyedRows::new(table, boards, seen.answers == 0, texts.options.attempts)
+            }
             _ => None,
         };
         let read = survey.read_to_end(entries, texts, keyed.as_mut(), most_entries);
@@ -205,6 +207,18 @@ impl Survey {
         Ok(())
     }
 
+    /// Reads the next of the next board's answers. If there is none, it moves on to the board after.
+    pub fn next_attempt(
+        &mut self,
+        entries: &mut Entries,
+        texts: &mut AnswerTexts<'_>,
+        submitted: &mut SubmittedAnswer,
+    ) -> Result<bool, Diagnostic> {
+        let has_answer = self.read_answer_to(self.next_board, entries, texts, submitted)?;
+        self.next_board += u32::from(!has_answer);
+        Ok(has_answer)
+    }
+
     /// Reads the answer to the next board that has one, with its label, and tells whether there is one.
     pub fn next_with_label(
         &mut self,
@@ -260,6 +274,7 @@ impl Survey {
                 std::mem::swap(&mut submitted.label, &mut self.row.label);
                 std::mem::swap(&mut submitted.kept, &mut self.row.kept);
                 submitted.board = self.row.board.take();
+                submitted.later_attempts.append(&mut self.row.later_attempts);
                 submitted.names_damaged_board = self.row.names_damaged_board;
             } else if is_stand_in && entry.line.content == Content::Text(TextKind::Comment) {
                 submitted.mark_unreadable(&self.text);
@@ -309,6 +324,8 @@ fn add_shown(
 struct KeyedRows<'a> {
     index: BoardIndex<'a>,
     tally: NameTally,
+    /// True if a board may have many answers.
+    may_repeat: bool,
     has_repeated_key: bool,
     /// The board after the one that was answered last.
     due: usize,
@@ -317,7 +334,12 @@ struct KeyedRows<'a> {
 
 impl<'a> KeyedRows<'a> {
     /// There are none if the rows pair by position. Before the first row, `may_choose` among ids.
-    fn new(table: &mut AnswerTable, boards: Boards<'a>, may_choose: bool) -> Option<KeyedRows<'a>> {
+    fn new(
+        table: &mut AnswerTable,
+        boards: Boards<'a>,
+        may_choose: bool,
+        may_repeat: bool,
+    ) -> Option<KeyedRows<'a>> {
         if may_choose {
             table.choose_id(boards);
         }
@@ -325,6 +347,7 @@ impl<'a> KeyedRows<'a> {
         Some(KeyedRows {
             index,
             tally: NameTally::default(),
+            may_repeat,
             has_repeated_key: false,
             due: 0,
             plan: Plan::default(),
@@ -342,8 +365,9 @@ impl<'a> KeyedRows<'a> {
             self.tally.add(key, board.is_some());
         }
         // A second answer to a board is one too many, and has to be right as well.
-        let is_repeated =
-            board.is_some_and(|board| std::mem::replace(&mut self.index.is_answered[board], true));
+        let is_repeated = board
+            .is_some_and(|board| std::mem::replace(&mut self.index.is_answered[board], true))
+            && !self.may_repeat;
         self.has_repeated_key |= is_repeated;
         if is_repeated || (is_row && board.is_none()) {
             self.plan.answers.push((NO_BOARD, at..at + 1));

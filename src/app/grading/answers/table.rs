@@ -7,6 +7,7 @@ use super::names::{BoardIndex, Naming};
 use super::options::AnswerOptions;
 use super::texts::{AnswerTexts, NamedBoard, SubmittedAnswer};
 use crate::app::diagnostic::Message;
+use crate::app::read::detect::FieldPath;
 use crate::app::read::records::{Cursor, Ending, FieldKind, Fields, Incomplete, Record, Syntax};
 use crate::app::read::{BoardColumns, Layout, Row, RowError};
 use crate::syntax::answer::Flaw;
@@ -50,7 +51,7 @@ pub struct AnswerTable {
     /// True if each answer takes its row's board along.
     pub hands_on_boards: bool,
     /// For each column that goes into the report, its place here if this table has it.
-    kept: Vec<Option<usize>>,
+    kept: Vec<Option<FieldPath>>,
     row: Row,
     cells: Cells,
     /// The latest row's identity, as its `Naming` writes that of a board.
@@ -66,7 +67,9 @@ impl AnswerTable {
         options: &AnswerOptions,
     ) -> AnswerTable {
         let place = |name: &String| {
-            layout.names.iter().position(|own| own.eq_ignore_ascii_case(name.as_bytes()))
+            let own = layout.names.iter().position(|own| own.eq_ignore_ascii_case(name.as_bytes()));
+            let nested = || FieldPath::select(name, &layout.names).ok()?.pop();
+            own.map(FieldPath::whole).or_else(|| nested().filter(|it| !it.keys.is_empty()))
         };
         let kept = options.kept.iter().map(place).collect();
         let cells = Cells::new(options.read.blank.as_deref());
@@ -210,7 +213,7 @@ impl AnswerTable {
         let fields = &self.row.fields;
         is_readable |= self.columns.read(fields, line, texts, submitted);
         for column in &self.kept {
-            submitted.kept.push(column.map_or(b"", |column| fields.get(column)));
+            submitted.kept.push(&column.as_ref().map(|it| it.kept(fields)).unwrap_or_default());
         }
         match &self.identity {
             Identity::Key(columns) => self.key = self.row.key(columns),

@@ -1,14 +1,13 @@
 //! One text as one answer, under the formats that the user has declared.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use regex::bytes::Regex;
 
 use super::options::AnswerOptions;
 use crate::puzzle::board::{Board, Shape};
-use crate::syntax::answer::{Answer, Claim, Flaw};
-use crate::syntax::grammar::{CellKind, Roles, TextReader, truth_of};
+use crate::syntax::answer::{Answer, Flaw};
+use crate::syntax::grammar::{CellKind, Match, Roles, TextReader};
 use crate::syntax::text::{self, PackedTexts};
 
 /// Longer texts are cut, since a spreadsheet's cell holds no more.
@@ -28,6 +27,20 @@ pub struct SubmittedAnswer {
     pub kept: PackedTexts,
     /// The board in its row, if the reader was given no boards.
     pub board: Option<Box<NamedBoard>>,
+    /// The other answers in its row, if a board may have many.
+    pub later_attempts: Vec<SubmittedAnswer>,
+    pub attempt: Option<Attempt>,
+}
+
+/// Which of a board's many answers one is.
+#[derive(Clone, Copy, Debug)]
+pub struct Attempt {
+    /// The board's row, from 1.
+    pub row: u64,
+    /// The board's place among the different ones. Rows that bring their own answers may share it.
+    pub board: u32,
+    /// The answer's place among the board's, from 1. It is 0 if the board has none.
+    pub number: u32,
 }
 
 /// A board that stands beside its answer.
@@ -47,6 +60,7 @@ impl SubmittedAnswer {
         self.names_damaged_board = false;
         self.kept.clear();
         self.board = None;
+        self.later_attempts.clear();
     }
 
     /// Adds a line or a cell to the answer as written.
@@ -63,36 +77,6 @@ impl SubmittedAnswer {
     pub fn mark_unreadable(&mut self, written: &[u8]) {
         self.add_written(text::trim(written));
         self.answer.flaw = Some(Flaw::NotAnAnswer);
-    }
-}
-
-/// Where one match of the user's expression, and each of its groups, stands in a text.
-#[derive(Clone, Debug)]
-pub struct Match {
-    pub whole: Range<usize>,
-    pub id: Option<Range<usize>>,
-    count: Option<Range<usize>>,
-    path: Option<Range<usize>>,
-    unsolvable: Option<Range<usize>>,
-    /// The first other group that took part.
-    other: Option<Range<usize>>,
-}
-
-impl Match {
-    pub fn all<'t>(pattern: &'t Regex, text: &'t [u8]) -> impl Iterator<Item = Match> + 't {
-        pattern.captures_iter(text).map(|found| {
-            let named = |name| found.name(name).map(|group| group.range());
-            let mut groups = pattern.capture_names().zip(found.iter()).skip(1);
-            Match {
-                whole: found.get_match().range(),
-                id: named("id"),
-                count: named("count"),
-                path: named("path"),
-                unsolvable: named("unsolvable"),
-                other: groups
-                    .find_map(|(name, group)| Some(group.filter(|_| name != Some("id"))?.range())),
-            }
-        })
     }
 }
 
@@ -180,7 +164,7 @@ impl<'a> AnswerTexts<'a> {
         }
     }
 
-    /// Adds what one match claims. All of its groups must hold.
+    /// Adds what one match claims.
     pub fn add_match(
         &mut self,
         text: &[u8],
@@ -189,44 +173,8 @@ impl<'a> AnswerTexts<'a> {
         line: u32,
         submitted: &mut SubmittedAnswer,
     ) {
-        let group =
-            |range: &Option<Range<usize>>| range.clone().map(|range| text::trim(&text[range]));
-        let (count, path) =
-            (group(&found.count).filter(|count| !count.is_empty()), group(&found.path));
-        let flag =
-            group(&found.unsolvable).filter(|flag| !flag.is_empty() || count.or(path).is_none());
-        let is_named = count.or(path).or(flag).is_some();
-        let plain = group(&found.other).unwrap_or(text::trim(&text[found.whole.clone()]));
-        let mut answer = Answer::default();
-        for (part, kind) in [
-            (count, CellKind::Counts),
-            (path, CellKind::Paths),
-            ((!is_named).then_some(plain), expect),
-        ] {
-            let Some(part) = part else { continue };
-            let mut read =
-                self.reader.answer(part, if part.is_empty() { CellKind::Paths } else { kind });
-            let is_other_kind = match kind {
-                CellKind::Counts => read.claims.is_empty(),
-                CellKind::Paths => {
-                    read.paths().is_empty() && read.shown.is_empty() && !read.says_unsolvable()
-                }
-            };
-            if is_named && is_other_kind {
-                read.flaw = Some(Flaw::NotAnAnswer);
-            }
-            answer.merge(&read);
-            submitted.add_written(part);
-        }
-        if let Some(flag) = flag {
-            add_flag(truth_of(flag) == Some(false) || flag == b"0", &mut answer);
-            submitted.add_written(flag);
-        }
-        answer.excuse_missing_value();
+        let mut answer = found.read(text, expect, &mut self.reader, |it| submitted.add_written(it));
         answer.set_line(line);
-        // The user has declared this format, so nothing in it is inferred.
-        answer.is_inferred = false;
-        self.reader.wordings.clear();
         submitted.answer.merge(&answer);
     }
 
@@ -282,14 +230,5 @@ impl<'a> AnswerTexts<'a> {
                 wordings.add(file, lines);
             }
         }
-    }
-}
-
-/// Adds what a flag says of a board's solvability.
-pub fn add_flag(is_solvable: bool, answer: &mut Answer) {
-    if is_solvable {
-        answer.says_solvable = true;
-    } else {
-        answer.claims.push(Claim::Unsolvable);
     }
 }

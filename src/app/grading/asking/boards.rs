@@ -11,7 +11,7 @@ use crate::app::grading::answers::{
 };
 use crate::app::grading::report::{AddedColumn, ColumnSource};
 use crate::app::io::input_files;
-use crate::app::read::detect::select_columns;
+use crate::app::read::detect::{FieldPath, select_columns};
 use crate::app::read::{Input, RowReader};
 use crate::syntax::cells::BlankKind;
 
@@ -90,7 +90,7 @@ pub struct BoardsFile {
     pub answer_options: AnswerOptions,
     /// The key, which may have several columns, or else each column of ids.
     pub(super) keys: Vec<Vec<usize>>,
-    pub(super) kept: Vec<usize>,
+    pub(super) kept: Vec<FieldPath>,
     /// The file's path within the folder of boards, if it is in one. In a report it follows the
     /// kept columns.
     pub(super) name_in_folder: Option<Vec<u8>>,
@@ -123,13 +123,17 @@ impl BoardsFile {
         let mut kept = Vec::new();
         let mut added = Vec::new();
         let parts: Vec<&str> = match &options.keep {
-            Some(spec) if select(spec).is_ok() => vec![spec],
+            Some(spec) if select(spec).is_ok() && !options.is_grouped => vec![spec],
             Some(spec) => spec.split(',').collect(),
             None => Vec::new(),
         };
         for part in parts {
+            if options.is_grouped && part.trim() == "moves" {
+                added.push(AddedColumn { name: "moves".to_owned(), source: ColumnSource::Moves });
+                continue;
+            }
             // What the boards' file does not have is looked for among the answers.
-            let Ok(columns) = select(part) else {
+            let Ok(fields) = FieldPath::select(part, &names) else {
                 let name = part.trim().trim_matches('"').to_owned();
                 added.push(AddedColumn {
                     name: name.clone(),
@@ -138,12 +142,12 @@ impl BoardsFile {
                 answer_options.kept.push(name);
                 continue;
             };
-            for column in columns {
+            for field in fields {
                 added.push(AddedColumn {
-                    name: name_of(&names, &[column]),
+                    name: String::from_utf8_lossy(&field.name(&names)).into_owned(),
                     source: ColumnSource::Boards(kept.len()),
                 });
-                kept.push(column);
+                kept.push(field);
             }
         }
         let named = |&source: &ColumnSource| AddedColumn { name: source.name().to_owned(), source };
@@ -152,7 +156,7 @@ impl BoardsFile {
         added.extend(gap.iter().take(1).map(named));
         let within = folder.and_then(|folder| path.strip_prefix(folder).ok());
         let name_in_folder = within.map(|name| name.as_os_str().as_encoded_bytes().to_vec());
-        if name_in_folder.is_some() {
+        if name_in_folder.is_some() && !options.is_grouped {
             added.push(AddedColumn {
                 name: "file".to_owned(),
                 source: ColumnSource::Boards(kept.len()),
@@ -204,6 +208,11 @@ impl BoardsFile {
     /// Returns which of the questions' keys pairs them with these answers, if one does.
     pub fn key_for(&self, answers: Option<&AnswerFile<'_>>) -> Option<usize> {
         if self.answer_options.key.is_some() { Some(0) } else { answers?.shared_id() }
+    }
+
+    /// Returns the columns that the user has asked for, without the key.
+    pub fn asked_columns(&self) -> &[AddedColumn] {
+        &self.added
     }
 
     /// Returns the columns that a report on these answers has after the usual ones.

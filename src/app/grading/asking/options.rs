@@ -23,6 +23,8 @@ pub struct CompareOptions {
     pub keep_going: bool,
     /// The columns of either file that go into the report, separated by commas.
     pub keep: Option<String>,
+    /// True if `keep` names the columns by which the answers are summed up in groups.
+    pub is_grouped: bool,
     /// The columns that the user has asked for, which come last.
     pub with: Vec<ColumnSource>,
     pub wants_statistics: bool,
@@ -50,6 +52,7 @@ impl CompareOptions {
         } else if shows_every_optimum
             || self.with.contains(&ColumnSource::Gap)
             || self.wants_statistics
+            || self.is_grouped
         {
             usize::MAX
         } else if self.rules.accept_longer {

@@ -18,6 +18,7 @@ use crate::app::lookup::{Block, Template};
 use crate::app::pipeline::{
     ALL_ROWS, BatchOrigin, BatchSink, Context, Needs, RowHandler, solve_rows,
 };
+use crate::app::read::detect::FieldPath;
 use crate::app::read::records::Cursor;
 use crate::app::read::{ReadOptions, Row, RowReader};
 use crate::app::write::{OutputKind, WriteError};
@@ -126,6 +127,7 @@ pub fn stream(
         notes_time_limit: false,
         keeps_invalid_rows: options.keep_going,
     };
+    let keys_may_repeat = options.answers.attempts && matches!(answers_at, AnswersAt::OwnRows(_));
     let own_columns = match &answers_at {
         AnswersAt::OwnRows(OwnAnswers::Columns(columns)) if counts_are_plain => columns.plain(),
         _ => None,
@@ -152,7 +154,8 @@ pub fn stream(
         kept: &boards.kept,
         name_in_folder: boards.name_in_folder.as_deref(),
         typed_under: options.program.as_ref().map(|_| &options.read),
-        seen_keys: if has_key { Some(TextIndex::default()) } else { None },
+        seen_keys: (has_key && !keys_may_repeat).then(TextIndex::default),
+        has_key,
         answers_at,
         texts: AnswerTexts::new(&boards.answer_options, Vec::new(), Some(boards.input.name())),
         counts: if counts_are_plain { Some(&counts) } else { None },
@@ -176,12 +179,13 @@ struct QuestionReader<'a> {
     question: Question,
     file: String,
     keys: &'a [Vec<usize>],
-    kept: &'a [usize],
+    kept: &'a [FieldPath],
     name_in_folder: Option<&'a [u8]>,
     /// The options with which the boards are read, if a program needs them as they were typed.
     typed_under: Option<&'a ReadOptions>,
     /// The keys so far, if the user has named a key, which no two boards may share.
     seen_keys: Option<TextIndex>,
+    has_key: bool,
     answers_at: AnswersAt,
     texts: AnswerTexts<'a>,
     /// The texts of right counts, if those may be recognised without parsing.
@@ -275,8 +279,8 @@ impl Questions for QuestionBatch<'_, '_> {
         }
         question.written = row.board_text(rows.layout);
         question.kept.clear();
-        for &column in *kept {
-            question.kept.push(row.fields.get(column));
+        for field in *kept {
+            question.kept.push(&field.kept(&row.fields));
         }
         if let Some(name) = name_in_folder {
             question.kept.push(name);
@@ -295,7 +299,7 @@ impl Questions for QuestionBatch<'_, '_> {
                 .extend(row.key(columns).into_iter().filter(|&byte| byte != KEY_SEPARATOR));
         }
         // The name of a board's own file is its last key, unless the user has named one.
-        if let Some(name) = name_in_folder.filter(|_| self.reader.seen_keys.is_none()) {
+        if let Some(name) = name_in_folder.filter(|_| !self.reader.has_key) {
             question.keys.extend((!keys.is_empty()).then_some(KEY_SEPARATOR));
             question.keys.extend_from_slice(stem(name));
         }

@@ -226,7 +226,7 @@ impl<'a, F: Findings> Comparison<'a, F> {
         }
         if !ruling.is_ok() || self.findings.wants_right_answers() {
             self.findings.add(Finding {
-                row,
+                row: submitted.attempt.map_or(row, |attempt| attempt.row),
                 question: Some(question),
                 submitted,
                 ruling,

@@ -6,7 +6,7 @@ use super::questions::Question;
 use crate::app::diagnostic::{Diagnostic, Message};
 use crate::app::grading::answers::SubmittedAnswer;
 use crate::puzzle::engine::Status;
-use crate::verdict::{Rules, Ruling, disagreement};
+use crate::verdict::{Case, Rules, Ruling, disagreement};
 
 /// The verdict on one board, or on an answer that has none.
 pub struct Finding<'a> {
@@ -19,11 +19,15 @@ pub struct Finding<'a> {
 }
 
 impl Finding<'_> {
+    /// Returns the board with what is known of it, unless there is none or it is malformed.
+    pub fn case(&self) -> Option<&Case> {
+        self.question.filter(|question| question.problem.is_none()).map(|question| &question.case)
+    }
+
     /// Returns the reason for the verdict in words, with both claims if two disagree.
     pub fn detail(&self) -> String {
-        let question =
-            self.question.filter(|question| !self.ruling.is_ok() && question.problem.is_none());
-        match question.and_then(|question| disagreement(&question.case, &self.submitted.answer)) {
+        let failed = self.case().filter(|_| !self.ruling.is_ok());
+        match failed.and_then(|case| disagreement(case, &self.submitted.answer)) {
             Some(both) => format!("{}; {both}", self.ruling.message()),
             None => self.ruling.message(),
         }

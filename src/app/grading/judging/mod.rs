@@ -1,6 +1,7 @@
 //! From answers to verdicts: pairing them with boards, searching as far as a verdict needs, keeping
 //! score, and explaining a run of failures.
 
+mod attempts;
 mod comparison;
 mod diagnosis;
 mod findings;
@@ -9,6 +10,7 @@ mod plain_answers;
 mod questions;
 mod searches;
 
+pub use attempts::Attempts;
 pub use comparison::{Answers, Comparison};
 pub use diagnosis::Explanation;
 pub use findings::{Finding, Findings, Statistics};

@@ -34,6 +34,13 @@ pub enum ColumnSource {
     Read,
     /// The line on which the answer starts.
     Line,
+    /// How many steps of the path are legal, and the board that they reach.
+    LegalSteps,
+    End,
+    /// The answer's place among its board's.
+    Attempt,
+    /// The board's optimum.
+    Moves,
 }
 
 impl ColumnSource {
@@ -43,6 +50,10 @@ impl ColumnSource {
             ColumnSource::Gap => "gap",
             ColumnSource::Read => "read",
             ColumnSource::Line => "line",
+            ColumnSource::LegalSteps => "legal_steps",
+            ColumnSource::End => "end",
+            ColumnSource::Attempt => "attempt",
+            ColumnSource::Moves => "moves",
             ColumnSource::Key(_) | ColumnSource::Boards(_) | ColumnSource::Answers(_) => "",
         }
     }
@@ -65,9 +76,7 @@ impl FindingsTable {
     pub fn add(&mut self, finding: &Finding<'_>) {
         let detail = finding.detail();
         let Finding { question, submitted, ruling, .. } = finding;
-        let truth = question
-            .filter(|question| question.problem.is_none())
-            .map(|question| question.case.truth);
+        let truth = finding.case().map(|case| case.truth);
         let board = question.map(|question| shortened(&question.written)).unwrap_or_default();
         let answer = shown_text(&submitted.written);
         let mut cells = vec![
@@ -78,23 +87,8 @@ impl FindingsTable {
             Cell::Text(ruling.verdict.name().as_bytes()),
             Cell::Text(detail.as_bytes()),
         ];
-        let added: Vec<Option<String>> =
-            self.added.iter().map(|&source| added_text(source, finding)).collect();
-        for (source, text) in self.added.iter().zip(&added) {
-            cells.push(match (source, text) {
-                (ColumnSource::Gap, _) => {
-                    truth.and_then(|truth| ruling.gap(truth)).map_or(Cell::Missing, Cell::Number)
-                }
-                (ColumnSource::Line, _)
-                    if submitted.answer.line > 0 && !submitted.answer.is_absent() =>
-                {
-                    Cell::Number(submitted.answer.line.into())
-                }
-                (ColumnSource::Read, Some(text)) if text == "-1" => Cell::Number(-1),
-                (_, Some(text)) => Cell::Text(text.as_bytes()),
-                (_, None) => Cell::Missing,
-            });
-        }
+        let added = Vec::from_iter(self.added.iter().map(|source| source.value_for(finding)));
+        cells.extend(added.iter().map(Value::cell));
         self.table.add(cells);
     }
 }
@@ -113,22 +107,64 @@ pub fn shown_text(written: &[u8]) -> String {
     text::escaped(&shortened(written))
 }
 
-fn added_text(
-    source: ColumnSource,
-    finding @ Finding { question, submitted, .. }: &Finding<'_>,
-) -> Option<String> {
-    let kept = |texts: &PackedTexts, index: usize| {
-        if index < texts.len() { Some(shortened(texts.get(index)).into_owned()) } else { None }
-    };
-    match (source, question) {
-        (ColumnSource::Key(index), Some(question)) => {
-            Some(shortened(question.puzzle().key(index)).into_owned())
+/// What an added column has in one row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Missing,
+    Number(i128),
+    Text(String),
+}
+
+impl Value {
+    pub fn cell(&self) -> Cell<'_> {
+        match self {
+            Value::Missing => Cell::Missing,
+            &Value::Number(number) => Cell::Number(number),
+            Value::Text(text) => Cell::Text(text.as_bytes()),
         }
-        (ColumnSource::Key(_), None) => Some(text::escaped(&shortened(&submitted.label))),
-        (ColumnSource::Boards(index), _) => kept(&(*question)?.kept, index),
-        (ColumnSource::Answers(index), _) => Some(text::escaped(&kept(&submitted.kept, index)?)),
-        (ColumnSource::Read, _) => as_understood(finding),
-        (ColumnSource::Gap | ColumnSource::Line, _) => None,
+    }
+}
+
+impl ColumnSource {
+    pub fn value_for(self, finding: &Finding<'_>) -> Value {
+        self.known_value(finding).unwrap_or(Value::Missing)
+    }
+
+    fn known_value(self, finding: &Finding<'_>) -> Option<Value> {
+        let Finding { question, submitted, ruling, rules, .. } = finding;
+        let answer = &submitted.answer;
+        let kept = |texts: &PackedTexts, index: usize| {
+            (index < texts.len()).then(|| shortened(texts.get(index)).into_owned())
+        };
+        let from_one = |number: u32| (number > 0).then_some(Value::Number(number.into()));
+        let progress = || rules.progress(finding.case()?, answer);
+        Some(match self {
+            ColumnSource::Key(index) => Value::Text(match question {
+                Some(question) => shortened(question.puzzle().key(index)).into_owned(),
+                None => shown_text(&submitted.label),
+            }),
+            ColumnSource::Boards(index) => Value::Text(kept(&(*question)?.kept, index)?),
+            ColumnSource::Answers(index) => {
+                Value::Text(text::escaped(&kept(&submitted.kept, index)?))
+            }
+            ColumnSource::Gap => Value::Number(ruling.gap(finding.case()?.truth)?),
+            ColumnSource::Read => match as_understood(finding)? {
+                text if text == "-1" => Value::Number(-1),
+                text => Value::Text(text),
+            },
+            ColumnSource::Line => from_one(answer.line).filter(|_| !answer.is_absent())?,
+            ColumnSource::LegalSteps => Value::Number(progress()?.legal_steps as i128),
+            ColumnSource::End => {
+                let (end, mut text) = (progress()?.end, Vec::new());
+                end.write(b"0", end.row_mark(), &mut text);
+                Value::Text(shortened(&text).into_owned())
+            }
+            ColumnSource::Attempt => from_one(submitted.attempt?.number)?,
+            ColumnSource::Moves => match moves_cell(Some(finding.case()?.truth)) {
+                Cell::Number(moves) => Value::Number(moves),
+                _ => Value::Missing,
+            },
+        })
     }
 }
 
@@ -144,12 +180,7 @@ fn as_understood(Finding { question, submitted, rules, .. }: &Finding<'_>) -> Op
         run,
         answer.claim(),
     ) {
-        (Some(path), ..) => {
-            text.extend(path.directions.iter().map(|step| step.letter()));
-            text.extend(
-                path.tiles.iter().map(u16::to_string).collect::<Vec<_>>().join(" ").bytes(),
-            );
-        }
+        (Some(path), ..) => path.write(&mut text),
         (_, Some((board, moves)), _)
             if !answer.says_unsolvable() && (!moves.is_empty() || answer.claims.is_empty()) =>
         {

@@ -31,7 +31,7 @@ mod sample;
 mod syntaxes;
 
 pub use super::names::ANSWER_WORDS;
-pub use super::select::{ColumnError, select_columns};
+pub use super::select::{ColumnError, FieldPath, select_columns};
 pub use notes::{Guess, LayoutNote};
 pub use plain_table::{TableJudge, detect_plain_table};
 pub use sample::{Sample, below_comments};

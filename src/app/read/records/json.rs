@@ -239,9 +239,39 @@ pub fn is_object(value: &[u8]) -> bool {
     value.starts_with(b"{") && value.iter().any(|byte| b"\"'".contains(byte))
 }
 
-/// Returns what stands under these keys, one inside the other, with a string decoded.
+/// Yields the elements of the array that `text` opens, as far as they are whole, each with the text
+/// that follows it.
+pub fn leading_elements(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut rest = text.strip_prefix(b"[");
+    std::iter::from_fn(move || {
+        let text = rest?.trim_ascii_start();
+        let (element, after) = text.split_at(value_len(text).ok().filter(|&len| len > 0)?);
+        let after = after.trim_ascii_start();
+        rest = after.strip_prefix(b",");
+        Some((element, after))
+    })
+}
+
+/// Returns the elements of an array, unless it is empty or malformed.
+pub fn elements_of(array: &[u8]) -> Option<Vec<&[u8]>> {
+    let mut found = Vec::new();
+    for (element, after) in leading_elements(array) {
+        found.push(element);
+        if after.strip_prefix(b",").unwrap_or(after).trim_ascii() == b"]" {
+            return Some(found);
+        }
+    }
+    None
+}
+
+/// Returns what stands under these keys or array indices, one inside the other, with a string
+/// decoded.
 pub fn nested_value<'a>(mut value: &'a [u8], path: &[String]) -> Option<Cow<'a, [u8]>> {
     for key in path {
+        if value.starts_with(b"[") {
+            value = leading_elements(value).nth(key.parse().ok()?)?.0;
+            continue;
+        }
         let mut members = Members::of(value)?;
         value = loop {
             let member = members.next().ok()??;

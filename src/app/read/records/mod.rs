@@ -14,7 +14,9 @@ mod record;
 pub use cursor::{Cursor, Ending, Incomplete};
 pub use delimited::Quotes;
 pub use grid::{GridRule, Label};
-pub use json::{JsonFraming, Member, Members, is_object, nested_value, value_len};
+pub use json::{
+    JsonFraming, Member, Members, elements_of, is_object, leading_elements, nested_value, value_len,
+};
 pub use lines::next_line;
 pub use record::{FieldKind, Fields, MAX_RECORD, Next, Record, RecordError, Role, SyntaxError};
 

@@ -1,14 +1,13 @@
 //! Data frames in each of pandas' orientations, and objects with a row under each name.
 
 use super::values::{
-    JUDGED_ELEMENTS, MIN_DAMAGED_BOARD_CELLS, cells_of, elements_of, first_member, have_board,
-    holds_board, json_string, leading_elements, members_of, push_object, push_on_one_line,
-    values_of,
+    JUDGED_ELEMENTS, MIN_DAMAGED_BOARD_CELLS, cells_of, first_member, have_board, holds_board,
+    json_string, members_of, push_object, push_on_one_line, values_of,
 };
 use crate::app::read::layout::Layout;
 use crate::app::read::names::{BOARD_WORDS, GOAL_WORDS};
 use crate::app::read::options::ReadOptions;
-use crate::app::read::records::{Member, is_object, nested_value};
+use crate::app::read::records::{Member, elements_of, is_object, leading_elements, nested_value};
 use crate::syntax::text;
 
 /// The longest text of one cell, `"255"`.

@@ -17,15 +17,15 @@ use super::detect::{Guess, LayoutNote, below_comments};
 use super::error::LayoutError;
 use super::names::{BOARD_WORDS, COUNTER_WORDS, GOAL_WORDS};
 use super::options::{InputKind, ReadOptions};
-use super::records::{Cursor, Ending, Member, SyntaxError, value_len};
+use super::records::{Cursor, Ending, Member, SyntaxError, elements_of, value_len};
 use super::select::ColumnLabel;
 use crate::syntax::text::{self, Excerpt};
 use frames::{
     counts_rows, data_frame_lines, named_rows_as_lines, opens_with_records, records_as_lines,
 };
 use values::{
-    MIN_DAMAGED_BOARD_CELLS, cells_of, elements_of, first_member, holds_board, key_and_rest,
-    members_of, opens_with_boards, push_object,
+    MIN_DAMAGED_BOARD_CELLS, cells_of, first_member, holds_board, key_and_rest, members_of,
+    opens_with_boards, push_object,
 };
 
 /// The greatest length of such a file, which is held in memory about three times over.

@@ -1,7 +1,9 @@
 //! The parts of JSON values, which of them hold boards, and the writing of a row.
 
 use crate::app::read::options::ReadOptions;
-use crate::app::read::records::{Member, Members, is_object, nested_value, value_len};
+use crate::app::read::records::{
+    Member, Members, is_object, leading_elements, nested_value, value_len,
+};
 use crate::syntax::cells::Cells;
 use crate::syntax::text;
 
@@ -78,31 +80,6 @@ pub fn members_of(object: &[u8]) -> Option<Vec<Member<'_>>> {
         found.push(member);
     }
     Some(found)
-}
-
-/// Yields the elements of the array that `text` opens, as far as they are whole, each with the text
-/// that follows it.
-pub fn leading_elements(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    let mut rest = text.strip_prefix(b"[");
-    std::iter::from_fn(move || {
-        let text = rest?.trim_ascii_start();
-        let (element, after) = text.split_at(value_len(text).ok().filter(|&len| len > 0)?);
-        let after = after.trim_ascii_start();
-        rest = after.strip_prefix(b",");
-        Some((element, after))
-    })
-}
-
-/// Returns the elements of an array, unless it is empty or malformed.
-pub fn elements_of(array: &[u8]) -> Option<Vec<&[u8]>> {
-    let mut found = Vec::new();
-    for (element, after) in leading_elements(array) {
-        found.push(element);
-        if after.strip_prefix(b",").unwrap_or(after).trim_ascii() == b"]" {
-            return Some(found);
-        }
-    }
-    None
 }
 
 /// Adds a line with an object that has these keys and values.

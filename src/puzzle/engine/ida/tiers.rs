@@ -258,7 +258,10 @@ impl ActiveTier {
                 !has_cheaper_below && finished >= MIN_BOARDS_FOR_FORECAST
             };
             let cost_without = if trusts_forecast { spent.saturating_add(forecast) } else { spent };
-            if cost_without >= upgrade.cost && u128::from(upgrade.cost) <= max_cost {
+            if cost_without >= upgrade.cost
+                && u128::from(upgrade.cost) <= max_cost
+                && policy.cancel.has_time_for(upgrade.cost)
+            {
                 return Some(upgrade.tier);
             }
         }
@@ -324,6 +327,11 @@ impl TierTables {
             }
         }
         nearest
+    }
+
+    /// Estimates the nanoseconds that getting a tier takes.
+    pub fn cost_of(self, tier: Tier, cache: &TableCache) -> u64 {
+        self.upgrade(tier, &[], cache).map_or(0, |upgrade| upgrade.cost)
     }
 
     /// Prices a move to `tier`, unless it has nothing new or does not fit in the budget.

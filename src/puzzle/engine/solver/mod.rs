@@ -109,6 +109,12 @@ impl Solver {
         }
     }
 
+    /// Returns a clone whose time limit starts now, and covers all that it does, tables included.
+    pub(crate) fn with_one_time_limit(&self) -> Solver {
+        let cancel = self.time_limit.map(|limit| self.cancel.ending_after(limit));
+        Solver { cancel: cancel.unwrap_or_else(|| self.cancel.clone()), ..self.clone() }
+    }
+
     pub(crate) fn set_cancel_token(&mut self, cancel: CancelToken) {
         self.cancel = cancel;
     }
