@@ -154,7 +154,9 @@ def trajectories() -> None:
 
 
 def memory_of_generate() -> None:
-    program = "import tilebatch; tilebatch.generate(3_000_000); print(open('/proc/self/status').read())"
+    program = (
+        "import tilebatch; tilebatch.generate(3_000_000); print(open('/proc/self/status').read())"
+    )
     status = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
     megabytes = int(status.split(b"VmHWM:")[1].split()[0]) * 1024 / 1e6
     row("`generate`, 3 million boards, peak memory", f"{megabytes:.0f} MB", at_most(megabytes, 120))

@@ -124,7 +124,10 @@ def test_generate_gives_the_commands_boards(command: Command, tmp_path: Path) ->
         ({"depths": [20, (7, 8)], "per_depth": 9}, "--depth 7..8,20 --per-depth 9"),
         ({"count": 30, "walk": (5, 9), "size": 5}, "-c 30 --walk 5..9 --size 5"),
         ({"count": 30, "unsolvable_share": 0.5}, "-c 30 --unsolvable-share 0.5"),
-        ({"count": 60, "depth": 8, "exclude": taken}, f"-c 60 --depth 8 --exclude {tmp_path}/taken"),
+        (
+            {"count": 60, "depth": 8, "exclude": taken},
+            f"-c 60 --depth 8 --exclude {tmp_path}/taken",
+        ),
     ]:
         printed = command("generate", "--seed", 7, "--unique", "--to", "lines", *flags.split())
         expected = np.loadtxt(printed.stdout.splitlines(), dtype=np.uint8)
