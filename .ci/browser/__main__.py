@@ -1,12 +1,25 @@
 """Checks the class page in a browser. Usage: browser TILEBATCH CHROMIUM"""
 
+import re
 import statistics
+import subprocess
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from chromium import Tab, launch
-from made_up import ACCENTED, MARKUP, SIZE, GradedClass, graded_class
+from made_up import (
+    ACCENTED,
+    APOSTROPHE,
+    COMMA,
+    LIKE_A_VERDICT,
+    MARKUP,
+    SIZE,
+    GradedClass,
+    graded_class,
+)
 
 WIDE, NARROW = 1200, 390
 # The narrowest window in which tables keep their columns.
@@ -72,12 +85,13 @@ def the_table_sorts_by_mouse_and_keyboard(tab: Tab, graded: GradedClass) -> None
     tab.resize(NARROW)
     tab.click("#scores th:first-child button")
     numbered = sorted(name for name in graded.percentages if name.startswith("student-"))
-    expect(tab.each(NAMES)[1:-1], [ACCENTED, *numbered])
+    expect(tab.each(NAMES)[1:-1], [ACCENTED, LIKE_A_VERDICT, APOSTROPHE, COMMA, *numbered])
     expect(tab.each("[aria-sort]", "node.cellIndex"), [0])
 
 
 def the_filter_ignores_accents_and_case(tab: Tab, graded: GradedClass) -> None:
     searches = {"LODZ eleve orsted": [ACCENTED], "stüdent-017": ["student-017"], "zzz": []}
+    searches |= {"O'Connor": [APOSTROPHE], "Lee, Sam": [COMMA], "Long": [LIKE_A_VERDICT]}
     for words, names in searches.items():
         tab.fill("#search", words)
         expect(tab.each(NAMES), names)
@@ -98,10 +112,74 @@ def a_wrong_path_replays(tab: Tab, graded: GradedClass) -> None:
     expect(sum(old != new for old, new in zip(start, tab.each("#current > *"))), 2)
     tab.click("#last")
     expect(tab.each("#current > *"), tab.each("#goal > *"))
-    expect(tab.each("#outcome")[0].split(":")[0], "longer")
+    shortest = len(tab.each("#path span")) - 600
+    outcome = f"Step {shortest + 1} (up) is the first that is on no shortest path. longer"
+    expect(tab.each("#outcome")[0].split(":")[0], outcome)
     expect_nothing_off_screen(tab)
     tab.press("Escape")
     expect(tab.each("dialog"), [])
+
+
+def an_illegal_step_is_named_and_drawn_on_a_phone_held_sideways(
+    tab: Tab, graded: GradedClass
+) -> None:
+    tab.resize(740, 340)
+    tab.click("a[href='#s4']")
+    tab.click("#s4 button[data-steps$='d l l']")
+    tab.click("#last")
+    steps = len(tab.each("#path span"))
+    expect(tab.each("#step"), [f"step {steps - 2} of {steps}: down"])
+    expect(tab.each("#outcome")[0].split(".")[0], f"Step {steps - 2} (down) cannot be made")
+    expect(tab.each("#path .bad.now, #current > :last-child.wall-d"), ["", "d"])
+    boxes = tab.each("#title, #current, dialog button", "node.getBoundingClientRect().toJSON()")
+    expect([box for box in boxes if box["top"] < 0 or box["bottom"] > 340], [])
+    expect(min(min(box["width"], box["height"]) for box in boxes[2:]), 44)
+    expect_nothing_off_screen(tab)
+
+
+def the_focus_is_never_under_the_header(tab: Tab, graded: GradedClass) -> None:
+    for width in (WIDE, NARROW):
+        tab.resize(width, 600)
+        tab.evaluate("[...document.querySelectorAll('#scores a')].at(-1).focus()")
+        for _ in range(60):
+            tab.press("Tab", shift=True)
+            header, focus = tab.each("#scores thead, :focus", "node.getBoundingClientRect().toJSON()")
+            expect(focus["top"] >= header["bottom"], True)
+
+
+def the_filter_outlasts_a_visit_elsewhere(tab: Tab, graded: GradedClass) -> None:
+    tab.fill("#search", "lee")
+    tab.click("a[href='#s4']")
+    other = graded.page.with_name("other.html")
+    other.write_text("<script>onload = () => setTimeout(() => history.back())</script>")
+    tab.open(other, WIDE)
+    # The page may come back from the browser's cache, and then no event says so.
+    for _ in range(200):
+        with suppress(RuntimeError):
+            if tab.each("#shown") == [f"1 of {SIZE} shown"]:
+                break
+        time.sleep(0.05)
+    expect(tab.each(NAMES), [COMMA])
+    tab.open(graded.page, WIDE)
+
+
+def the_printed_page_has_the_chart_the_table_and_the_failures(
+    tab: Tab, graded: GradedClass
+) -> None:
+    paper = tab.print_on_a4()
+
+    def convert(*command: str) -> bytes:
+        return subprocess.run(command, input=paper, capture_output=True, check=True).stdout
+
+    text = convert("pdftotext", "-layout", "-", "-").decode()
+    expect(bool(re.search(r"Submission +Score +Percent +Not ok +Note", text)), True)
+    expect(bool(re.search(r"student-100 +\d+ / 20 +[\d.]+%", text)), True)
+    expect(text.count("longer by") >= len(tab.each("summary")), True)
+    expect([word for word in ("Replay", "Filter by", "↕") if word in text], [])
+    # The first page, as pixels of three bytes, must have the bars' colour.
+    pixels = convert("pdftoppm", "-r", "40", "-l", "1", "-")
+    expect(pixels.count(bytes.fromhex("8fb4ec") * 4) > 100, True)
+    expect(tab.each("details[open]"), [])
 
 
 def markup_stays_text(tab: Tab, graded: GradedClass) -> None:
@@ -137,6 +215,10 @@ CHECKS = [
     the_table_sorts_by_mouse_and_keyboard,
     the_filter_ignores_accents_and_case,
     a_wrong_path_replays,
+    an_illegal_step_is_named_and_drawn_on_a_phone_held_sideways,
+    the_focus_is_never_under_the_header,
+    the_filter_outlasts_a_visit_elsewhere,
+    the_printed_page_has_the_chart_the_table_and_the_failures,
     markup_stays_text,
     nothing_is_off_screen,
     the_page_reads_without_scripts,

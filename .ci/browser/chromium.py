@@ -1,5 +1,6 @@
 """One tab of headless Chromium, driven by its DevTools protocol over a pipe."""
 
+import base64
 import json
 import os
 import select
@@ -22,7 +23,7 @@ FLAGS = [
 # Chromium reads commands from descriptor 3 and answers on 4.
 WITH_PIPES = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
 PATIENCE_SECONDS = 60
-KEY_CODES = {"Enter": 13, "Escape": 27, "ArrowRight": 39}
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowRight": 39}
 
 Message = dict[str, Any]
 
@@ -107,11 +108,16 @@ class Tab:
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **point)
 
-    def press(self, key: str) -> None:
-        which = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
+    def press(self, key: str, shift: bool = False) -> None:
+        which = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key], "modifiers": 8 * shift}
         text = "\r" if key == "Enter" else ""
         self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **which)
         self.call("Input.dispatchKeyEvent", type="keyUp", **which)
+
+    def print_on_a4(self) -> bytes:
+        """The page as a PDF, with backgrounds off, as printers have them."""
+        reply = self.call("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)
+        return base64.b64decode(reply["data"])
 
     def fill(self, selector: str, text: str) -> None:
         self.click(selector)

@@ -9,6 +9,7 @@ from pathlib import Path
 SIZE = 200
 ACCENTED = "Élève Ørsted-Łódź"
 MARKUP = "\"'><img src=x onerror=alert(1)><script>alert(2)"
+APOSTROPHE, COMMA, LIKE_A_VERDICT = "O\u2019Connor, Pat", "Sam Lee", "Long, Kim"
 LONG = "W" * 200
 BOARD_SETS = [("3x3", 14, "8..28"), ("4x4", 4, "14..20"), ("5x5", 2, "10..12")]
 
@@ -45,7 +46,7 @@ def graded_class(tilebatch: str, folder: Path) -> GradedClass:
     (folder / "boards.txt").write_text("".join(row["board"] + "\n" for row in key))
 
     chance = random.Random(1)
-    names = [ACCENTED, MARKUP, LONG]
+    names = [ACCENTED, MARKUP, LONG, APOSTROPHE, COMMA, LIKE_A_VERDICT]
     names += [f"student-{number:03}" for number in range(len(names), SIZE)]
     for name in names:
         skill = chance.betavariate(4, 1.4)
@@ -54,6 +55,9 @@ def graded_class(tilebatch: str, folder: Path) -> GradedClass:
             answers[0] = "</td></script><img src=x onerror=alert(3)>"
         if name == LONG:
             answers[0] = LONG
+        if name == COMMA:
+            # The first 4x4 board's path gets a step off the board, after it has reached the goal.
+            answers[14] = key[14]["path"] + "dll"
         if name == ACCENTED:
             answers[-1] = key[-1]["path"] + "ud" * 300
         (submissions / name).write_text("\n".join(answers) + "\n")

@@ -11,6 +11,8 @@ use crate::value::{Value, text_of};
 
 /// The cells of the largest board. A longer list is many boards.
 const MAX_CELLS: usize = 256;
+/// The least integer whose digits are a board: `0123`.
+const LEAST_BOARD: i64 = 123;
 /// A long list is read for this many boards between two looks for Ctrl-C.
 const BOARDS_BETWEEN_SIGNAL_CHECKS: usize = 1 << 14;
 
@@ -31,7 +33,7 @@ impl<'py> Input<'py> {
             return Ok(Input::One(Value::Text(text)));
         }
         if object.len().is_err()
-            && let Ok(digits) = object.extract()
+            && let Ok(digits @ LEAST_BOARD..) = object.extract()
         {
             return Ok(Input::One(Value::Integer(digits)));
         }

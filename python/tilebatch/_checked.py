@@ -1,9 +1,13 @@
 """The result of `check`. Pickles name this module, so it keeps its name."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple
+
+# The command imports the package too, and must start without NumPy.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class _CheckedFields(NamedTuple):
@@ -34,6 +38,8 @@ class Checked(_CheckedFields):
     @property
     def end(self) -> NDArray[np.uint8] | None:
         """The cells of the board that the legal steps reach."""
+        import numpy as np
+
         return None if self._end is None else np.frombuffer(self._end, dtype=np.uint8).copy()
 
     def __bool__(self) -> bool:

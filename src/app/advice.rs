@@ -134,3 +134,12 @@ pub fn flag_for(notation: Notation) -> &'static str {
         Notation::Number => "--notation number",
     }
 }
+
+/// Returns what a notation's steps are, for somebody who cannot pass a flag.
+pub fn in_words(notation: Notation) -> &'static str {
+    match notation {
+        Notation::Blank => "the directions in which the blank moves",
+        Notation::Tile => "the directions in which the tiles move",
+        Notation::Number => "the numbers of the tiles that move",
+    }
+}

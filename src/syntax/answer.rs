@@ -71,6 +71,9 @@ pub enum Flaw {
     /// The program that should have given it failed, as these words say.
     #[error("{0}")]
     Crashed(String),
+    /// The program that should have given it could not be built, as these words say.
+    #[error("{0}")]
+    Unbuilt(String),
     /// The file or the row that holds it is damaged, as these words say.
     #[error("{0}")]
     Damaged(String),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::rules::Case;
 use super::ruling::Ruling;
+use crate::puzzle::board::Move;
 use crate::puzzle::engine::{EffortLevel, MAX_ALWAYS_OPTIMAL_CELLS, SolveError, Solver, Status};
 use crate::syntax::answer::{Answer, Claim};
 
@@ -145,10 +146,33 @@ impl BoundSearch<'_> {
     }
 }
 
+/// Returns the first of some legal moves that is on no shortest path, from 1. There is none if all are,
+/// or if brief searches cannot tell.
+pub fn first_detour(case: &Case, moves: &[Move], solver: &Solver) -> Option<usize> {
+    let Status::Solved(least) = case.truth else { return None };
+    let is_on_course = |made: usize| {
+        let Some(left) = (least as usize).checked_sub(made) else { return Some(false) };
+        let board =
+            moves[..made].iter().try_fold(case.board.clone(), |it, &step| it.moved(step))?;
+        match solver.count_up_to(&board, &case.goal, left, Some(BRIEF_SEARCH)).ok()? {
+            Status::Solved(found) => Some(found as usize == left),
+            Status::Limit { bound } if bound as usize > left => Some(false),
+            _ => None,
+        }
+    };
+    // A path that has left the shortest ones never comes back, so halving finds the place.
+    let (mut on_course, mut astray) = (0, moves.len().min(least as usize + 1) + 1);
+    while astray - on_course > 1 {
+        let middle = on_course.midpoint(astray);
+        *(if is_on_course(middle)? { &mut on_course } else { &mut astray }) = middle;
+    }
+    (astray <= moves.len()).then_some(astray)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::board::{Board, Move};
+    use crate::puzzle::board::Board;
     use crate::verdict::{Rules, Verdict};
 
     fn case(bound: u32, upper_bound: Option<u32>) -> Case {
@@ -180,6 +204,22 @@ mod tests {
                 let expected = if count == depth { Verdict::Ok } else { Verdict::Wrong };
                 assert_eq!(Rules::default().judge(&case, &answer).verdict, expected, "{board}");
             }
+        }
+    }
+
+    #[test]
+    fn the_first_detour_is_the_first_move_that_gains_nothing() {
+        let case = Case { truth: Status::Solved(2), ..case(0, None) };
+        for (path, step) in [
+            ("", None),
+            ("r", None),
+            ("rr", None),
+            ("udrr", Some(1)),
+            ("rlrr", Some(2)),
+            ("rrud", Some(3)),
+        ] {
+            let moves = Vec::from_iter(path.chars().map(|it| Move::ALL["dlru".find(it).unwrap()]));
+            assert_eq!(first_detour(&case, &moves, &Solver::new()), step, "{path}");
         }
     }
 

@@ -9,7 +9,7 @@ mod ruling;
 mod score;
 
 pub use agreement::Agreement;
-pub use bound_search::{BoundSearch, UnprovenLength};
+pub use bound_search::{BoundSearch, UnprovenLength, first_detour};
 pub use replay::Replay;
 pub use rules::{Case, Progress, Rules, disagreement};
 pub use ruling::{Reason, Ruling};

@@ -86,6 +86,7 @@ impl From<Reason> for Ruling {
         let verdict = match reason {
             Reason::Unreadable(Flaw::TimedOut(_)) => Verdict::Timeout,
             Reason::Unreadable(Flaw::Crashed(_)) => Verdict::Crashed,
+            Reason::Unreadable(Flaw::Unbuilt(_)) => Verdict::Unbuilt,
             Reason::Unreadable(_) | Reason::TilesForDirections | Reason::DirectionsForTiles => {
                 Verdict::Malformed
             }

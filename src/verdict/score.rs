@@ -30,15 +30,17 @@ pub enum Verdict {
     Timeout,
     /// That program exited with an error, or printed without end.
     Crashed,
+    /// That program could not be built.
+    Unbuilt,
 }
 
 impl Verdict {
     /// Every verdict, in the order in which reports list them.
-    pub(crate) const ALL: [Verdict; 12] = {
+    pub(crate) const ALL: [Verdict; 13] = {
         use Verdict::*;
         [
             Ok, Wrong, Longer, Illegal, Unfinished, Missing, Extra, Malformed, Unknown, Invalid,
-            Timeout, Crashed,
+            Timeout, Crashed, Unbuilt,
         ]
     };
 
@@ -57,6 +59,7 @@ impl Verdict {
             Verdict::Invalid => "the board is malformed",
             Verdict::Timeout => "the program ran out of time",
             Verdict::Crashed => "the program crashed",
+            Verdict::Unbuilt => "the program could not be built",
         }
     }
 
@@ -74,6 +77,7 @@ impl Verdict {
             Verdict::Invalid => "invalid",
             Verdict::Timeout => "timeout",
             Verdict::Crashed => "crashed",
+            Verdict::Unbuilt => "unbuilt",
         }
     }
 }

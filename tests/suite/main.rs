@@ -9,6 +9,8 @@ mod check_flags;
 mod class;
 mod columns;
 mod compare;
+#[cfg(unix)]
+mod course;
 mod damage;
 mod datasets;
 mod docs;

@@ -52,13 +52,20 @@ fn assert_expected_results(hardest: bool, more_flags: &str) {
 #[ignore = "needs TILEBATCH_DATA"]
 fn the_failing_cases_give_their_expected_results() {
     let folder = Folder::new();
-    for set in ["cases/styles", "cases/verdicts", "cases/reading", "cases/claims", "cases/layouts"]
-    {
+    for set in ["styles", "verdicts", "reading", "claims", "layouts", "classes"] {
+        let set = &format!("cases/{set}");
         for row in rows(&format!("{set}/expected.csv")) {
-            let [case, args, exit, stdout, stderr_has] = &row[..] else { panic!("{row:?}") };
+            let [case, args, exit, stdout, stderr_has, stdout_has @ ..] = &row[..] else {
+                panic!("{row:?}")
+            };
             let run =
                 folder.shell(&format!("cd '{}' && $T {args}", data(set).join(case).display()));
             let run = run.exits(exit.parse().unwrap()).says(stderr_has);
+            assert!(
+                stdout_has.iter().all(|text| run.stdout.contains(text)),
+                "{case}: {}",
+                run.stdout
+            );
             assert!(
                 stdout.is_empty() || run.stdout.split_whitespace().eq(stdout.split(' ')),
                 "{case}"

@@ -1,5 +1,6 @@
 //! The flags of the commands that compare answers.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use super::terminal;
 use super::values::{pattern, seconds};
 use crate::app::grading::answers::{AnswerOptions, KeyColumns};
 use crate::app::grading::asking::CompareOptions;
-use crate::app::grading::program::Program;
+use crate::app::grading::program::{Command, Program};
 use crate::app::grading::report::ColumnSource;
 use crate::app::read::ReadOptions;
 use crate::puzzle::board::Notation;
@@ -155,6 +156,18 @@ pub struct ReportFlags {
     /// Kill one run after this long; 0 means never
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "run")]
     run_limit: Duration,
+    /// Run this shell command once before the boards; if it fails, they are all unbuilt
+    #[arg(long, value_name = "COMMAND", requires = "run")]
+    build: Option<String>,
+    /// Kill the build after this long; 0 means never
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "build")]
+    build_limit: Duration,
+    /// The program writes its answer to this file, which is removed before each run
+    #[arg(long, value_name = "FILE", requires = "run")]
+    run_output: Option<PathBuf>,
+    /// Exit codes besides 0 that are no crash
+    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "run")]
+    ok_exit: Vec<i32>,
     /// Copy these columns of either file into the report
     #[arg(long, value_name = "COLUMNS", help_heading = "Report")]
     keep: Option<String>,
@@ -205,8 +218,16 @@ impl ReportFlags {
         }
         options.keep_going = self.keep_going;
         options.wants_statistics = self.summary;
-        let limit = if self.run_limit.is_zero() { None } else { Some(self.run_limit) };
-        options.program = self.run.clone().map(|command| Program { command, limit });
+        let command = |text: &String, limit: Duration| Command {
+            text: text.clone(),
+            limit: Some(limit).filter(|limit| !limit.is_zero()),
+        };
+        options.program = self.run.as_ref().map(|run| Program {
+            run: command(run, self.run_limit),
+            build: self.build.as_ref().map(|build| command(build, self.build_limit)),
+            output_file: self.run_output.clone(),
+            ok_exits: self.ok_exit.clone(),
+        });
         Ok(options)
     }
 }

@@ -13,7 +13,7 @@ use super::terminal;
 use crate::app::commands::grade;
 use crate::app::commands::grade::{Format, RosterFile};
 use crate::app::grading::course::{Filled, Owner};
-use crate::app::grading::report::{Scale, Visibility};
+use crate::app::grading::report::{Graded, Scale, Visibility};
 use crate::app::write::OutputKind;
 use crate::syntax::text;
 use crate::syntax::text::counted;
@@ -23,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   tilebatch grade boards.txt submissions/ --details reports/ --html grades.html
   tilebatch grade cases/ download.zip --students --points 10 --roster roster.csv --grade-column Grade
+  tilebatch grade cases/ download.zip --students --unwrap --build make --run ./solver
   tilebatch grade boards.txt answers.txt --to gradescope -o results.json";
 
 #[derive(Args)]
@@ -45,7 +46,13 @@ pub struct Flags {
     /// Write one self-contained page with scores and replays
     #[arg(long, value_name = "FILE", conflicts_with = "explain")]
     html: Option<PathBuf>,
-    /// For Gradescope: the first N boards are samples, which students see
+    /// The assignment's name on the pages
+    #[arg(long, value_name = "TEXT", requires = "html")]
+    title: Option<String>,
+    /// In --details, show only the samples, and for the other boards only the verdict
+    #[arg(long, requires = "details")]
+    hide_boards: bool,
+    /// For Gradescope and --hide-boards: the first N boards are samples, which students see
     #[arg(long, value_name = "N", default_value_t = 0)]
     samples: usize,
     /// For Gradescope: when students see the other boards
@@ -57,6 +64,12 @@ pub struct Flags {
     /// The files that hold answers [default: text files that are not source code or a README]
     #[arg(long, value_name = "GLOB", value_parser = glob, help_heading = "Class", conflicts_with = "run")]
     answers: Option<GlobMatcher>,
+    /// Where all of a student's files lie in one folder, build and run from there
+    #[arg(long, help_heading = "Class", requires = "run")]
+    unwrap: bool,
+    /// Keep each run's output in this folder, which grade --students can read
+    #[arg(long, value_name = "DIR", help_heading = "Class", requires = "run")]
+    save_output: Option<PathBuf>,
     /// Add the share of N points that is earned
     #[arg(long, value_name = "N", value_parser = points, help_heading = "Class")]
     points: Option<f64>,
@@ -117,6 +130,10 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
         details: flags.details,
         html: flags.html,
         samples: flags.samples,
+        hides_boards: flags.hide_boards,
+        title: flags.title,
+        unwraps: flags.unwrap,
+        saved_output: flags.save_output,
         secret: flags.visibility,
         by_student: flags.students || flags.roster.is_some(),
         answer_files: flags.answers,
@@ -134,6 +151,17 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     if flags.report.summary && !flags.report.explain {
         terminal::say(describe_verdicts(&summary.score, &summary.statistics));
     }
+    for graded in &summary.class {
+        warn_about(graded, summary.roster.is_some());
+    }
+    for page in &summary.stale_pages {
+        warn(&format!("{} has an earlier run's score; --html writes it anew", page.display()));
+    }
+    if let Some([full_marks, maximum]) = summary.other_maximum {
+        warn(&format!(
+            "full marks are {full_marks}, but the roster's maximum is {maximum}; --points {maximum} fits it"
+        ));
+    }
     if let Some(filled) = &summary.roster {
         say_roster_matches(filled, run.quiet);
     }
@@ -147,28 +175,57 @@ pub fn run(flags: Flags, run: &RunFlags) -> anyhow::Result<Finish> {
     Ok(Finish::well_if(unknown + summary.score.count(Verdict::Invalid) == 0))
 }
 
-/// Says how the roster and the download match. Students on one side only are named even in a quiet
-/// run, since they are left without a grade.
+/// Says something that could cost a student their grade, and so even in a quiet run.
+fn warn(message: &str) {
+    terminal::say(format_args!("tilebatch: {}", text::escaped(message)));
+}
+
+fn with_id(name: &str, id: &str) -> String {
+    format!("{name} ({})", if id.is_empty() { "no id" } else { id })
+}
+
+/// Names a submission that could not be read. A roster has no column for notes, so with one, a zero
+/// and a file that was passed over are named too.
+fn warn_about(graded: &Graded, has_roster: bool) {
+    let name = match &graded.student {
+        Some(student) if student.id.is_empty() => student.name.clone(),
+        Some(student) => with_id(student.shown_name(), &student.id),
+        None => graded.name.clone(),
+    };
+    let faults =
+        Vec::from_iter(graded.faults().map(|(verdict, count)| format!("{count} {verdict}")));
+    let cause = if graded.note.is_empty() { &faults.join(", ") } else { &graded.note };
+    let may_be_unfair = graded.share() == 0.0 || (graded.has_lost_files && graded.share() < 1.0);
+    if graded.is_unread {
+        let outcome = if has_roster { ", and keeps the grade in the roster" } else { "" };
+        warn(&format!("{name} could not be read{outcome}: {cause}"));
+    } else if has_roster && may_be_unfair {
+        warn(&format!("{name} scores {} of {}: {cause}", graded.credit(), graded.score.boards));
+    }
+}
+
+/// Says how the roster and the download match.
 fn say_roster_matches(roster: &Filled, is_quiet: bool) {
     for (students, problem) in [
         (&roster.only_in_roster, "is in the roster and handed nothing in"),
         (&roster.only_in_download, "is not in the roster, and gets no points there"),
+        (&roster.excused, "is excused, and stays so"),
     ] {
         for Owner { name, id } in students {
-            let id = if id.is_empty() { "no id" } else { id };
-            terminal::say(text::escaped(&format!("tilebatch: {name} ({id}) {problem}")));
+            warn(&format!("{} {problem}", with_id(name, id)));
         }
     }
     for (Owner { name, id }, handed_in_as) in &roster.named_otherwise {
-        let warning = format!(
+        warn(&format!(
             "{name} ({id}) gets the points of {handed_in_as}; if that is a group, they are wrong"
-        );
-        terminal::say(format_args!("tilebatch: {}", text::escaped(&warning)));
+        ));
     }
     if !is_quiet {
-        terminal::say(format_args!(
-            "filled in the points of {}",
-            counted(roster.matched as u64, "student")
-        ));
+        let mut note =
+            format!("filled in the points of {}", counted(roster.matched as u64, "student"));
+        if roster.replaced > 0 {
+            note += &format!(", and so replaced {}", counted(roster.replaced as u64, "grade"));
+        }
+        terminal::say(note);
     }
 }

@@ -13,8 +13,8 @@ use crate::app::grading::answers::{
 };
 use crate::app::grading::asking;
 use crate::app::grading::asking::{
-    AnswerFinder, AnswersAt, BoardFiles, BoardSet, BoardsFile, CompareOptions, FoundAnswers,
-    OwnAnswers, ProgramRuns, QuestionBatch, QuestionSink, SubmissionNote,
+    AnswerFinder, AnswersAt, BoardFiles, BoardSet, BoardsFile, CompareOptions, FailedBuild,
+    FoundAnswers, OwnAnswers, ProgramRuns, QuestionBatch, QuestionSink, SubmissionNote,
 };
 use crate::app::grading::judging::{
     Answers, Attempts, Comparison, Explanation, Finding, Findings, HintSearches, QuestionList,
@@ -116,7 +116,7 @@ fn run_on_folder(
 ) -> Result<Summary, Diagnostic> {
     let Report { settings, .. } = report;
     let options = &settings.compare;
-    let mut handed_in = folder.list(LinkScope::Tree)?;
+    let mut handed_in = folder.list(LinkScope::Tree, options.read.encoding)?;
     let output = settings.output.as_ref().and_then(|output| output.canonicalize().ok());
     handed_in.retain(|file| output.is_none() || file.on_disk() != output.as_deref());
     let boards = BoardSet::solve(files, context, options, settings.all)?;
@@ -218,6 +218,7 @@ const ATTEMPTS_AT_ONCE: usize = 256;
 struct Check<'a> {
     comparison: Comparison<'a, Report<'a>>,
     attempts: Attempts,
+    failed_build: Option<FailedBuild>,
     answer_options: AnswerOptions,
     context: &'a Context<'a>,
 }
@@ -238,6 +239,10 @@ impl<'a> Check<'a> {
         let options = &report.settings.compare;
         report.groups = options.is_grouped.then(|| Groups::new(boards.asked_columns()));
         Ok(Check {
+            failed_build: options
+                .program
+                .as_ref()
+                .map_or(Ok(None), |it| FailedBuild::of(it, None))?,
             comparison: Comparison::new(answers, options.rules, options.any_notation, report),
             attempts: Attempts::default(),
             answer_options: boards.answer_options.clone(),
@@ -359,6 +364,8 @@ impl QuestionSink for Check<'_> {
                 options: &settings.compare,
                 answer_options: &self.answer_options,
                 stops_at_failure: settings.fail_fast,
+                failed_build: self.failed_build.as_ref(),
+                output_files: None,
             };
             let answers = runs.answers(&list)?.into_iter().map(|timed| timed.submitted);
             self.take_with(&list, answers.collect())?;

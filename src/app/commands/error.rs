@@ -44,6 +44,8 @@ pub enum CommandError {
     NoSubmissions,
     #[error("this is an input, and the output would replace it")]
     WouldReplaceInput,
+    #[error("two of the reports would be written here; give one of them another name")]
+    WrittenTwice,
     #[error(transparent)]
     Roster(RosterCause),
     /// A failed answer, which is no error but ends the reading of boards as one does.

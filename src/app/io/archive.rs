@@ -1,11 +1,13 @@
 //! A zip, read without unpacking it.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use flate2::{Decompress, FlushDecompress, Status};
 use memmap2::Mmap;
 use zip::read::ZipFile;
@@ -135,7 +137,8 @@ impl Archive {
         Ok(())
     }
 
-    pub fn members(&self) -> Result<Vec<Member>, FileCause> {
+    /// `encoding` is that of any names that are not UTF-8.
+    pub fn members(&self, encoding: Option<&'static Encoding>) -> Result<Vec<Member>, FileCause> {
         let zip = &self.0;
         let mut members = Vec::with_capacity(zip.len());
         let mut unpacked: u64 = 0;
@@ -145,8 +148,10 @@ impl Archive {
             if unpacked > MOST_UNPACKED {
                 return Err(FileCause::UnpacksTooLarge(MOST_UNPACKED));
             }
-            // A name is taken as UTF-8 if it can be, and otherwise as code page 437.
-            let path = entry.name().map_err(damaged)?.replace('\\', "/");
+            let path = match decoded_name(entry.name_raw(), encoding) {
+                Some(name) => name.replace('\\', "/"),
+                None => with_slashes(&entry.name().map_err(damaged)?),
+            };
             let kind = if entry.is_symlink() {
                 MemberKind::Link
             } else if path.ends_with('/') {
@@ -181,6 +186,29 @@ impl Archive {
         }
         Ok(bytes)
     }
+}
+
+/// Returns a file's name, if it is UTF-8 or else valid in the encoding that the user has given.
+pub fn decoded_name<'a>(
+    name: &'a [u8],
+    encoding: Option<&'static Encoding>,
+) -> Option<Cow<'a, str>> {
+    let as_given = || encoding?.decode_without_bom_handling_and_without_replacement(name);
+    str::from_utf8(name).ok().map(Cow::Borrowed).or_else(as_given)
+}
+
+/// Turns the backslashes into slashes, in a name that has been read as code page 437 for want of its
+/// own. In East Asian code pages a character's second byte may be that of a backslash, and to cut
+/// the name there would merge people whose names start alike.
+fn with_slashes(name: &str) -> String {
+    const LIKE_A_BACKSLASH: char = '\u{29F5}';
+    let befores = ['/'].into_iter().chain(name.chars());
+    let convert = |(letter, before): (char, char)| match letter {
+        '\\' if before.is_ascii() => '/',
+        '\\' => LIKE_A_BACKSLASH,
+        _ => letter,
+    };
+    name.chars().zip(befores).map(convert).collect()
 }
 
 /// Unpacks an entry that is small, deflated and sound. The `zip` crate sets up a decompressor for
@@ -226,7 +254,7 @@ mod tests {
             while let Some(at) = memchr::memmem::find(&bytes, b"NAME") {
                 bytes[at..at + 4].copy_from_slice(stored);
             }
-            assert_eq!(Archive::of(bytes).unwrap().members().unwrap()[0].path, name);
+            assert_eq!(Archive::of(bytes).unwrap().members(None).unwrap()[0].path, name);
         }
     }
 }

@@ -9,7 +9,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::archive::{Archive, MemberKind, open_if_zip};
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use super::archive::{Archive, MemberKind, decoded_name, open_if_zip};
 use super::error::FileCause;
 use super::source::{Source, SourceOptions};
 use crate::app::diagnostic::Diagnostic;
@@ -32,15 +34,21 @@ impl Tree<'_> {
         Some(Tree { root, zip })
     }
 
-    /// Returns all the files, except hidden ones, in no particular order.
-    pub fn list(self, scope: LinkScope) -> Result<Vec<TreeFile>, Diagnostic> {
+    /// Returns all the files, except hidden ones, in no particular order. `encoding` is that of any
+    /// names that are not UTF-8.
+    pub fn list(
+        self,
+        scope: LinkScope,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Vec<TreeFile>, Diagnostic> {
         let root = self.root;
         let failed = |cause: FileCause| Diagnostic::at_path(root, cause);
         if let Some(zip) = self.zip {
-            return list_zip(&zip.map_err(failed)?, &root.to_string_lossy()).map_err(failed);
+            return list_zip(&zip.map_err(failed)?, &root.to_string_lossy(), encoding)
+                .map_err(failed);
         }
         let real_root = root.canonicalize().map_err(|error| failed(error.into()))?;
-        let mut walk = Walk { root, real_root, scope, files: Vec::new() };
+        let mut walk = Walk { root, real_root, scope, encoding, files: Vec::new() };
         walk.add_folder(Path::new("")).map_err(|error| failed(error.into()))?;
         Ok(walk.files)
     }
@@ -132,7 +140,10 @@ impl TreeFile {
     }
 
     /// Returns the files that take this one's place, if it is named as a zip and is no workbook.
-    pub fn unzipped(&self) -> Option<Result<Vec<TreeFile>, FileCause>> {
+    pub fn unzipped(
+        &self,
+        encoding: Option<&'static Encoding>,
+    ) -> Option<Result<Vec<TreeFile>, FileCause>> {
         if !self.is_named_as_zip() {
             return None;
         }
@@ -143,7 +154,7 @@ impl TreeFile {
         if archive.as_ref().is_ok_and(|archive| archive.workbook_kind().is_some()) {
             return None;
         }
-        Some(archive.and_then(|archive| list_zip(&archive, &self.name)))
+        Some(archive.and_then(|archive| list_zip(&archive, &self.name, encoding)))
     }
 
     /// Copies the file to its place below `folder`. What cannot be read is left out.
@@ -182,6 +193,7 @@ struct Walk<'a> {
     root: &'a Path,
     real_root: PathBuf,
     scope: LinkScope,
+    encoding: Option<&'static Encoding>,
     files: Vec<TreeFile>,
 }
 
@@ -212,9 +224,15 @@ impl Walk<'_> {
                 Content::OnDisk(real) => real.metadata().map_or(0, |found| found.len()),
                 _ => 0,
             };
-            let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+            // Windows-1252 gives each byte a character, so different names stay different.
+            let text_of = |part| {
+                decoded_name(part, self.encoding)
+                    .unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(part).0)
+            };
+            let parts = Vec::from_iter(path.iter().map(|part| text_of(part.as_encoded_bytes())));
+            let path = parts.join("/");
             let name = self.root.join(&path).to_string_lossy().into_owned();
-            self.files.push(TreeFile { path: parts.join("/"), name, len, content });
+            self.files.push(TreeFile { path, name, len, content });
         }
         Ok(())
     }
@@ -232,9 +250,13 @@ impl Walk<'_> {
     }
 }
 
-fn list_zip(archive: &Archive, name: &str) -> Result<Vec<TreeFile>, FileCause> {
+fn list_zip(
+    archive: &Archive,
+    name: &str,
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<TreeFile>, FileCause> {
     let (mut files, mut folders) = (Vec::new(), Vec::new());
-    for member in archive.members()? {
+    for member in archive.members(encoding)? {
         let (path, leads_out) = within_tree(member.path);
         if path.is_empty() || path.split('/').any(|part| is_hidden(part.as_bytes())) {
             continue;

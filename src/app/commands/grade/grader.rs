@@ -1,24 +1,21 @@
-//! Grades one submission: gets its answers by reading its files or running its program, judges
-//! them, and writes its own reports.
+//! Grades one submission: judges its answers, and writes its own reports.
 
 use std::time::Duration;
 
+use super::collector::{AnswerCollector, CollectedAnswers};
 use super::settings::Settings;
-use super::submissions::{Submission, Work, with_zips_opened};
+use super::submissions::Submission;
 use crate::app::diagnostic::{Diagnostic, Message};
-use crate::app::grading::answers::{AnswerFile, AnswerNote, BoardsSummary};
-use crate::app::grading::asking::{
-    AnswerFinder, AskingError, BoardSet, BoardsFile, FoundAnswers, ProgramRuns, SubmissionNote,
-};
+use crate::app::grading::answers::{AnswerFile, AnswerNote};
+use crate::app::grading::asking::{BoardSet, BoardsFile, SubmissionNote};
 use crate::app::grading::judging::{
-    Answers, Comparison, Finding, Findings, HintSearches, QuestionList, Searches, Statistics,
+    Comparison, Finding, Findings, HintSearches, QuestionList, Searches, Statistics,
 };
-use crate::app::grading::program::{Program, Scratch};
-use crate::app::grading::report;
-use crate::app::grading::report::{FailedAnswer, FindingsTable, Graded};
-use crate::app::io::{FileCause, Output, TreeFile};
+use crate::app::grading::report::{FailedAnswer, FindingsTable, Graded, Pages, Replay};
+use crate::app::io::Output;
 use crate::app::pipeline::Context;
 use crate::app::write::{OutputKind, TableStyle};
+use crate::puzzle::engine::Solver;
 use crate::verdict::Verdict;
 
 /// Answers beyond the boards are all counted, but only this many are listed.
@@ -31,6 +28,8 @@ pub struct Grader<'a> {
     questions: &'a QuestionList,
     collector: AnswerCollector<'a>,
     hints: HintSearches<'a>,
+    solver: &'a Solver,
+    pub pages: Pages<'a>,
 }
 
 /// A submission whose answers have all been read. Some may still wait for searches.
@@ -49,6 +48,13 @@ impl<'a> Grader<'a> {
             questions: &boards.questions,
             collector: AnswerCollector::new(settings, boards, context.job_count()),
             hints: HintSearches::new(context.solver),
+            solver: context.solver,
+            pages: Pages {
+                title: settings.title.as_deref(),
+                questions: &boards.questions,
+                labels: if settings.html.is_some() { boards.labels() } else { Vec::new() },
+                shown_to_students: settings.boards_shown_to_students(),
+            },
         }
     }
 
@@ -91,6 +97,17 @@ impl<'a> Grader<'a> {
             SubmissionNote::FilesNameNoBoard(names) => names.len(),
             _ => 0,
         });
+        let build_log = notes.iter().find_map(|note| match note {
+            SubmissionNote::Unbuilt(build) => Some(build.log.clone()),
+            _ => None,
+        });
+        // An empty file has been read, and so has the output of a program that prints nothing.
+        let score = &comparison.score;
+        let has_no_answer = score.boards > 0
+            && score.count(Verdict::Missing) + score.count(Verdict::Malformed) == score.boards
+            && !comparison.has_claim();
+        let is_unread = comparison.answers.failure().is_some()
+            || (has_no_answer && times.is_empty() && !matches!(notes[..], [SubmissionNote::Empty]));
         let scale = self.settings.scale;
         let graded = Graded {
             name: submission.name.clone(),
@@ -99,6 +116,9 @@ impl<'a> Grader<'a> {
             scale,
             unpaired_files: unpaired_files.sum(),
             times,
+            is_unread,
+            has_lost_files: notes.iter().any(SubmissionNote::has_lost_files),
+            build_log: build_log.unwrap_or_default(),
             note: worded(&|note| note.message()),
             note_for_student: worded(&|note| note.for_student()),
             score: comparison.score,
@@ -106,10 +126,7 @@ impl<'a> Grader<'a> {
             failures: comparison.findings.failures.unwrap_or_default(),
         };
         if let Some(path) = self.settings.student_page(&submission.report_stem) {
-            Output::write_file(
-                Some(&path),
-                report::student_page(&graded, self.questions).as_bytes(),
-            )?;
+            Output::write_file(Some(&path), self.pages.of_student(&graded).as_bytes())?;
         }
         Ok(graded)
     }
@@ -164,7 +181,7 @@ impl<'a> Feedback<'a> {
 
 impl Findings for Feedback<'_> {
     fn add(&mut self, finding: Finding<'_>) -> Result<(), Diagnostic> {
-        let Grader { questions, settings, .. } = self.grader;
+        let Grader { questions, settings, solver, .. } = self.grader;
         if settings.compare.wants_statistics {
             self.statistics.add(&finding);
         }
@@ -172,16 +189,15 @@ impl Findings for Feedback<'_> {
             return Ok(());
         }
         if let Some(details) = &mut self.details {
-            details.add(&finding);
+            if finding.row <= settings.boards_shown_to_students() {
+                details.add(&finding);
+            } else {
+                details.add_verdict_only(&finding);
+            }
         }
         if let Some(failures) = &mut self.failures {
-            let mut moves = None;
-            if let Some(question) = finding.question
-                && !matches!(finding.ruling.verdict, Verdict::Malformed | Verdict::Invalid)
-            {
-                moves = finding.rules.legal_moves(&question.case, &finding.submitted.answer);
-            }
-            failures.push(FailedAnswer::new(&finding, finding.detail(), moves));
+            let replay = settings.html.as_ref().and_then(|_| Replay::of(&finding, solver));
+            failures.push(FailedAnswer::new(&finding, replay));
         }
         Ok(())
     }
@@ -197,139 +213,4 @@ impl Findings for Feedback<'_> {
     fn shows_optimum(&self) -> bool {
         self.details.is_some()
     }
-}
-
-/// A file for all the boards may have this many bytes, and `BYTES_PER_BOARD` more for each.
-const BYTES_TO_SPARE: u64 = 4 << 20;
-const BYTES_PER_BOARD: u64 = 4096;
-/// A submission is copied for its program to run in only if it is within these.
-const LARGEST_COPY: u64 = 256 << 20;
-const MOST_FILES_COPIED: usize = 20_000;
-
-/// Gets the answers out of a submission.
-struct AnswerCollector<'a> {
-    settings: &'a Settings,
-    boards: &'a BoardSet,
-    finder: AnswerFinder<'a>,
-    expected: BoardsSummary,
-    most_bytes: u64,
-    jobs: usize,
-}
-
-struct CollectedAnswers<'a> {
-    answers: Answers<'a>,
-    notes: Vec<SubmissionNote>,
-    /// How long the program took on each board, if one was run.
-    times: Vec<Duration>,
-}
-
-impl<'a> AnswerCollector<'a> {
-    fn new(settings: &'a Settings, boards: &'a BoardSet, jobs: usize) -> AnswerCollector<'a> {
-        let count = boards.questions.len() as u64;
-        let most_bytes = BYTES_TO_SPARE + BYTES_PER_BOARD * count;
-        let expected = BoardsSummary {
-            boards: Some(count),
-            has_several: count > 1,
-            most_bytes: Some(most_bytes),
-            ..boards.files.summary(&settings.compare)
-        };
-        let finder = AnswerFinder::new(boards, &settings.compare, settings.answer_files.as_ref());
-        AnswerCollector { settings, boards, finder, expected, most_bytes, jobs }
-    }
-
-    /// Returns the submission's answers, with whatever is wrong with it among them. An error is our
-    /// own.
-    fn collect(&self, submission: &Submission) -> Result<CollectedAnswers<'a>, Diagnostic> {
-        let unreadable = |cause| {
-            CollectedAnswers::of(Answers::Unreadable(Diagnostic::in_file(&submission.name, cause)))
-        };
-        let files = match &submission.work {
-            Work::Files(files) => with_zips_opened(files),
-            Work::File(_) | Work::Here => Ok(submission.files().into()),
-        };
-        let files = match files {
-            Ok(files) => files,
-            Err(cause) => return Ok(unreadable(cause)),
-        };
-        let Some(program) = &self.settings.compare.program else {
-            return Ok(self.read(&submission.work, &files));
-        };
-        if let Work::Here = submission.work {
-            return self.run(program, None);
-        }
-        if files.iter().all(TreeFile::is_empty_folder) {
-            return Ok(CollectedAnswers {
-                notes: vec![SubmissionNote::NothingHandedIn],
-                ..CollectedAnswers::of(Answers::OneEach([].into()))
-            });
-        }
-        let copy = Scratch::new()
-            .map_err(|error| Diagnostic::general(AskingError::CannotRun(error.into())))?;
-        match copy_into(&copy, &files) {
-            Ok(()) => self.run(program, Some(&copy)),
-            Err(cause) => Ok(unreadable(cause)),
-        }
-    }
-
-    fn read(&self, work: &Work, files: &[TreeFile]) -> CollectedAnswers<'a> {
-        let mut notes = Vec::new();
-        let found = match work {
-            Work::File(file) => FoundAnswers::AllBoards(
-                file.open(self.settings.compare.for_answers(), self.most_bytes),
-            ),
-            Work::Files(_) | Work::Here => self.finder.find(files, self.most_bytes, &mut notes),
-        };
-        let answers = match found {
-            FoundAnswers::OneEach(answers) => Answers::OneEach(answers.into()),
-            FoundAnswers::AllBoards(Err(error)) => Answers::Unreadable(error),
-            FoundAnswers::AllBoards(Ok(source)) => {
-                if source.len == Some(0) {
-                    notes.push(SubmissionNote::Empty);
-                }
-                Answers::of(AnswerFile::open(
-                    source,
-                    &self.boards.files.first.answer_options,
-                    &self.expected,
-                ))
-            }
-        };
-        CollectedAnswers { notes, ..CollectedAnswers::of(answers) }
-    }
-
-    fn run(
-        &self,
-        program: &Program,
-        copy: Option<&Scratch>,
-    ) -> Result<CollectedAnswers<'a>, Diagnostic> {
-        // Runs in one copy could spoil each other's files, so there it is the submissions that run side by side.
-        let jobs = if copy.is_some() { 1 } else { self.jobs };
-        let runs = ProgramRuns {
-            program,
-            folder: copy.map(Scratch::path),
-            jobs,
-            options: &self.settings.compare,
-            answer_options: &self.boards.files.first.answer_options,
-            stops_at_failure: false,
-        };
-        let timed = runs.answers(&self.boards.questions)?;
-        let times = timed.iter().map(|answer| answer.time).collect();
-        let answers = Answers::OneEach(timed.into_iter().map(|answer| answer.submitted).collect());
-        Ok(CollectedAnswers { times, ..CollectedAnswers::of(answers) })
-    }
-}
-
-impl<'a> CollectedAnswers<'a> {
-    fn of(answers: Answers<'a>) -> CollectedAnswers<'a> {
-        CollectedAnswers { answers, notes: Vec::new(), times: Vec::new() }
-    }
-}
-
-fn copy_into(copy: &Scratch, files: &[TreeFile]) -> Result<(), FileCause> {
-    if files.len() > MOST_FILES_COPIED {
-        return Err(FileCause::TooManyEntries(MOST_FILES_COPIED));
-    }
-    if files.iter().map(|file| file.len).sum::<u64>() > LARGEST_COPY {
-        return Err(FileCause::UnpacksTooLarge(LARGEST_COPY));
-    }
-    files.iter().try_for_each(|file| file.copy_into(copy.path()))
 }

@@ -1,9 +1,11 @@
 //! `tilebatch grade`: many sets of answers to the same boards, which are solved once.
 
+mod collector;
 mod grader;
 mod settings;
 mod submissions;
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
@@ -22,7 +24,7 @@ use crate::app::pipeline::Context;
 use crate::app::write::{OutputKind, TableStyle};
 use crate::verdict::{Score, Verdict};
 use grader::{Grader, PendingGrade};
-use settings::Outputs;
+use settings::{Outputs, stale_pages};
 use submissions::Submission;
 
 /// The whole class together.
@@ -31,12 +33,17 @@ pub struct Summary {
     pub score: Score,
     pub statistics: Statistics,
     pub roster: Option<Filled>,
+    /// What full marks are worth, and the roster's maximum, if the two differ.
+    pub other_maximum: Option<[f64; 2]>,
+    pub class: Vec<Graded>,
+    /// The pages among the details that still show an earlier run's scores.
+    pub stale_pages: Vec<PathBuf>,
 }
 
 pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagnostic> {
     let files = BoardFiles::open(&settings.boards, None, &settings.compare)?;
     let outputs = Outputs::new(settings, &files.paths);
-    let submissions = submissions::list(settings, &outputs)?;
+    let mut submissions = submissions::list(settings, &outputs)?;
     if settings.format.is_for_one_submission() && submissions.len() != 1 {
         return Err(Diagnostic::general(CommandError::NeedsOneSubmission(submissions.len())));
     }
@@ -44,6 +51,10 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
     outputs.check_apart_from(report_stems, submissions.iter().flat_map(Submission::files))?;
     // These come first, so that a wrong path or column is found before the work is done.
     let roster = settings.roster.as_ref().map(read_roster).transpose()?;
+    for student in submissions.iter_mut().filter_map(|submission| submission.student.as_mut()) {
+        student.name_in_roster =
+            roster.as_ref().and_then(|it| it.name_of(&student.id)).map(str::to_owned);
+    }
     let mut output = Output::create(settings.output.as_deref())?;
     if let Some(folder) = &settings.details {
         create_folder(folder)?;
@@ -62,32 +73,38 @@ pub fn run(settings: &Settings, context: &Context<'_>) -> Result<Summary, Diagno
         return Ok(Summary::default());
     }
 
+    let filled = roster.as_ref().map(|roster| fill_roster(roster, &class));
     // Standard output comes last, since its reader may have gone.
     if let Some(mut page) = page {
-        page.write(report::html(&class, &boards.questions).as_bytes())?;
+        let absent = filled.as_ref().map_or(&[][..], |filled| &filled.only_in_roster);
+        page.write(grader.pages.of_class(&class, absent).as_bytes())?;
         page.finish()?;
     }
-    let mut summary = Summary::default();
-    for graded in &class {
-        summary.score.absorb(&graded.score);
-        summary.statistics.absorb(&graded.statistics);
-    }
-    match roster {
-        Some(roster) => {
-            let filled = fill_roster(&roster, &class);
-            output.write(&filled.bytes)?;
-            summary.roster = Some(filled);
-        }
+    match &filled {
+        Some(filled) => output.write(&filled.bytes)?,
         None => output.write(&main_report(settings, &class, &boards.questions))?,
     }
     output.finish()?;
     // Gradescope has its results in any case, but a whole class's folder is the caller's mistake.
-    match &class[..] {
-        [only] if settings.format == Format::Gradescope && only.is_many_submissions() => {
-            Err(Diagnostic::general(CommandError::NeedsOneSubmission(only.unpaired_files)))
-        }
-        _ => Ok(summary),
+    if let ([only], Format::Gradescope) = (&class[..], settings.format)
+        && only.is_many_submissions()
+    {
+        return Err(Diagnostic::general(CommandError::NeedsOneSubmission(only.unpaired_files)));
     }
+
+    let full_marks = settings.scale.points.unwrap_or(boards.questions.len() as f64);
+    let maximum = roster.and_then(|roster| roster.maximum).filter(|&it| it != full_marks);
+    let mut summary = Summary {
+        roster: filled,
+        other_maximum: maximum.map(|maximum| [full_marks, maximum]),
+        stale_pages: stale_pages(settings, submissions.iter().map(|it| it.report_stem.as_str())),
+        ..Summary::default()
+    };
+    for graded in &class {
+        summary.score.absorb(&graded.score);
+        summary.statistics.absorb(&graded.statistics);
+    }
+    Ok(Summary { class, ..summary })
 }
 
 fn read_roster(RosterFile { path, grade_column }: &RosterFile) -> Result<Roster, Diagnostic> {
@@ -104,7 +121,11 @@ fn fill_roster(roster: &Roster, class: &[Graded]) -> Filled {
         .collect();
     let students = class.iter().zip(&points).filter_map(|(graded, points)| {
         let student = graded.student.as_ref()?;
-        Some(Mark { name: &student.name, id: &student.id, points })
+        Some(Mark {
+            name: &student.name,
+            id: &student.id,
+            points: (!graded.is_unread).then_some(points),
+        })
     });
     roster.fill(&students.collect::<Vec<_>>())
 }
@@ -177,8 +198,9 @@ fn main_report(settings: &Settings, class: &[Graded], questions: &QuestionList) 
     if settings.compare.keep_going {
         late_verdicts.push(Verdict::Invalid);
     }
-    if settings.compare.program.is_some() {
+    if let Some(program) = &settings.compare.program {
         late_verdicts.extend([Verdict::Timeout, Verdict::Crashed]);
+        late_verdicts.extend(program.build.as_ref().map(|_| Verdict::Unbuilt));
     }
     report::gradebook(class, table_style(settings), &late_verdicts)
 }

@@ -24,6 +24,14 @@ pub struct Settings {
     pub html: Option<PathBuf>,
     /// This many boards at the start are samples, which students may see.
     pub samples: usize,
+    /// True if the reports for students show no other boards than those.
+    pub hides_boards: bool,
+    /// The assignment's name on the pages.
+    pub title: Option<String>,
+    /// True if a program runs from the folder that has all of its files.
+    pub unwraps: bool,
+    /// The folder that keeps the programs' outputs.
+    pub saved_output: Option<PathBuf>,
     /// When students see the other boards.
     pub secret: Visibility,
     /// True if each of `submissions` is a class's download.
@@ -64,6 +72,11 @@ impl Settings {
         self.html.is_some() || self.format.is_for_one_submission()
     }
 
+    /// Returns how many of the first boards the reports in `details` may show.
+    pub(super) fn boards_shown_to_students(&self) -> u64 {
+        if self.hides_boards { self.samples as u64 } else { u64::MAX }
+    }
+
     pub(super) fn details_file(&self, report_stem: &str) -> Option<PathBuf> {
         Some(self.details.as_ref()?.join(format!("{report_stem}.csv")))
     }
@@ -92,6 +105,7 @@ pub struct Outputs<'a> {
     settings: &'a Settings,
     files: Vec<PathBuf>,
     details: Option<PathBuf>,
+    saved_output: Option<PathBuf>,
     /// The boards and the roster, which are no submissions even if they lie among them.
     given: HashSet<PathBuf>,
 }
@@ -104,6 +118,7 @@ impl<'a> Outputs<'a> {
             settings,
             files: settings.output.iter().chain(&settings.html).filter_map(real).collect(),
             details: settings.details.as_ref().and_then(real),
+            saved_output: settings.saved_output.as_ref().and_then(real),
             given: board_files.iter().chain(roster).filter_map(real).collect(),
         }
     }
@@ -117,10 +132,11 @@ impl<'a> Outputs<'a> {
         let Some(path) = file.on_disk() else { return false };
         let is_where_we_write = self.files.iter().any(|ours| ours == path)
             || (self.details.is_some() && path.parent() == self.details.as_deref());
-        self.given.contains(path) || (is_where_we_write && is_report(path))
+        let is_saved = self.saved_output.as_ref().is_some_and(|folder| path.starts_with(folder));
+        self.given.contains(path) || is_saved || (is_where_we_write && is_report(path))
     }
 
-    /// Fails if any file that the run would write is one that it reads.
+    /// Fails if any file that the run would write is one that it reads, or writes twice.
     pub fn check_apart_from<'s>(
         &self,
         report_stems: impl Iterator<Item = &'s str>,
@@ -132,6 +148,10 @@ impl<'a> Outputs<'a> {
         for stem in report_stems {
             planned.extend(settings.details_file(stem));
             planned.extend(settings.student_page(stem));
+        }
+        let mut places = HashSet::new();
+        if let Some(path) = planned.iter().find(|path| !places.insert(place_of(path))) {
+            return Err(Diagnostic::at_path(path, CommandError::WrittenTwice));
         }
         let existing =
             |path: PathBuf| Some((path.canonicalize().ok().filter(|real| real.is_file())?, path));
@@ -148,6 +168,33 @@ impl<'a> Outputs<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// Returns where a file will be, whether or not it and its folder exist yet.
+fn place_of(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(real).unwrap_or(path.clone())
+}
+
+/// Returns the pages in the folder of details that an earlier run has written, and this one has not.
+pub fn stale_pages<'s>(
+    settings: &Settings,
+    report_stems: impl Iterator<Item = &'s str>,
+) -> Vec<PathBuf> {
+    let written = report_stems.filter_map(|stem| settings.student_page(stem));
+    let written: HashSet<_> =
+        written.chain(settings.html.clone()).map(|it| place_of(&it)).collect();
+    let entries = settings.details.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+    let mut pages = Vec::from_iter(entries.map(|entry| entry.path()).filter(|path| {
+        path.extension().is_some_and(|extension| extension == "html")
+            && path.is_file()
+            && !written.contains(&place_of(path))
+            && is_report(path)
+    }));
+    pages.sort();
+    pages
 }
 
 fn is_report(path: &Path) -> bool {

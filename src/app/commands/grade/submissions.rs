@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
 use super::settings::{Format, Outputs, Settings};
 use crate::app::commands::error::CommandError;
 use crate::app::diagnostic::Diagnostic;
-use crate::app::grading::asking::is_picked;
+use crate::app::grading::asking::{SubmissionNote, is_picked};
 use crate::app::grading::course;
 use crate::app::grading::course::Owner;
 use crate::app::grading::report::Student;
@@ -34,6 +36,14 @@ pub enum Work {
 }
 
 impl Submission {
+    /// Returns the name of a folder for it, by which `--students` would know its student again.
+    pub fn folder_name(&self) -> String {
+        match &self.student {
+            Some(student) if !student.id.is_empty() => course::moodle_folder(&self.report_stem),
+            _ => self.report_stem.clone(),
+        }
+    }
+
     pub fn files(&self) -> &[TreeFile] {
         match &self.work {
             Work::File(file) => std::slice::from_ref(file),
@@ -46,7 +56,7 @@ impl Submission {
 pub fn list(settings: &Settings, outputs: &Outputs<'_>) -> Result<Vec<Submission>, Diagnostic> {
     let mut submissions = Vec::new();
     if let (Some(program), []) = (&settings.compare.program, &settings.submissions[..]) {
-        let (name, report_stem) = (program.command.clone(), "program".to_owned());
+        let (name, report_stem) = (program.run.text.clone(), "program".to_owned());
         submissions.push(Submission { name, student: None, report_stem, work: Work::Here });
     }
     for argument in &settings.submissions {
@@ -72,7 +82,7 @@ fn add_argument(
     let mut files = vec![TreeFile::named(argument)];
     if let Some(tree) = Tree::at(argument) {
         let scope = if settings.by_student { LinkScope::OwnFolder } else { LinkScope::Tree };
-        files = tree.list(scope)?;
+        files = tree.list(scope, settings.compare.read.encoding)?;
         files.retain(|file| !outputs.is_ours(file));
     } else if !settings.by_student {
         submissions.extend(files.into_iter().map(one_file));
@@ -86,8 +96,8 @@ fn add_argument(
         submissions.extend(by_student(argument, files).into_iter().map(|handed_in| Submission {
             name: handed_in.name,
             report_stem: match &handed_in.student {
-                Student { name, id } if id.is_empty() => name.clone(),
-                Student { name, id } => format!("{name}_{id}"),
+                Student { name, id, .. } if id.is_empty() => name.clone(),
+                Student { name, id, .. } => format!("{name}_{id}"),
             },
             student: Some(handed_in.student),
             work: Work::Files(handed_in.files),
@@ -108,8 +118,13 @@ fn add_argument(
     Ok(())
 }
 
-/// Replaces each zip among one person's files by what it holds.
-pub fn with_zips_opened(files: &[TreeFile]) -> Result<Cow<'_, [TreeFile]>, FileCause> {
+/// Replaces each zip among one person's files by what it holds. One that cannot be opened gets a
+/// note, and is an error only if there is no other file.
+pub fn with_zips_opened<'a>(
+    files: &'a [TreeFile],
+    encoding: Option<&'static Encoding>,
+    notes: &mut Vec<SubmissionNote>,
+) -> Result<Cow<'a, [TreeFile]>, FileCause> {
     const MOST_ZIPS: usize = 8;
     if !files.iter().any(TreeFile::is_named_as_zip) {
         return Ok(Cow::Borrowed(files));
@@ -117,11 +132,12 @@ pub fn with_zips_opened(files: &[TreeFile]) -> Result<Cow<'_, [TreeFile]>, FileC
     let mut opened = Vec::new();
     let mut zips = 0;
     for file in files {
-        match if zips < MOST_ZIPS { file.unzipped() } else { None } {
-            Some(within) => {
-                opened.extend(within?);
-                zips += 1;
-            }
+        let within = if zips < MOST_ZIPS { file.unzipped(encoding) } else { None };
+        zips += usize::from(within.is_some());
+        match within {
+            Some(Ok(within)) => opened.extend(within),
+            Some(Err(cause)) if files.len() == 1 => return Err(cause),
+            Some(Err(cause)) => notes.push(SubmissionNote::SkippedZip(file.path.clone(), cause)),
             None => opened.push(file.clone()),
         }
     }
@@ -205,7 +221,7 @@ fn by_student(download: &Path, mut files: Vec<TreeFile>) -> Vec<StudentFiles> {
         };
         let top_name = &file.name[..file.name.len() - (file.path.len() - top.len())];
         let entry = class.entry(key).or_insert_with(|| StudentFiles {
-            student: Student { name, id },
+            student: Student { name, id, name_in_roster: None },
             name: top_name.to_owned(),
             files: Vec::new(),
         });
@@ -247,27 +263,30 @@ fn is_wrapped(zip: &Path, files: &[TreeFile]) -> bool {
 }
 
 /// Returns the folder that all the files are in, if there is one.
-fn only_top_folder(files: &[TreeFile]) -> Option<&str> {
+pub fn only_top_folder(files: &[TreeFile]) -> Option<&str> {
     let (top, _) = files.first()?.path.split_once('/')?;
     let is_in_it =
         |file: &TreeFile| file.path.split_once('/').is_some_and(|(other, _)| other == top);
     if files.iter().all(is_in_it) { Some(top) } else { None }
 }
 
-fn drop_top_folder(files: &mut [TreeFile]) {
+pub fn drop_top_folder(files: &mut [TreeFile]) {
     for file in files {
         file.path.drain(..file.path.find('/').map_or(0, |end| end + 1));
     }
 }
 
 /// Removes the numbers that Canvas adds: it calls a second upload of `solver.py` `solver-1.py`.
-/// Where several files differ only in such a number, as `output-1.txt` and `output-2.txt` do, it is
-/// the student's own.
+/// Where several files differ only in numbers, as `output-1-1.txt` and `output-2.txt` do, each keeps
+/// at least one, which is the student's own.
 fn restore_names(files: &mut [TreeFile]) {
-    let originals: Vec<String> =
-        files.iter().map(|file| course::without_upload_number(&file.path).0).collect();
-    for (file, original) in files.iter_mut().zip(&originals) {
-        if originals.iter().filter(|&other| other == original).count() == 1 {
+    let once = |path: &str| course::without_upload_number(path).0;
+    let originals = Vec::from_iter(files.iter().map(|file| once(&file.path)));
+    let bases = Vec::from_iter(originals.iter().map(|original| once(original)));
+    let is_alone = |names: &[String], name| names.iter().filter(|&it| it == name).count() == 1;
+    for ((file, original), base) in files.iter_mut().zip(&originals).zip(&bases) {
+        let keeps_a_number = original.contains(|letter: char| letter.is_ascii_digit());
+        if is_alone(&originals, original) && (keeps_a_number || is_alone(&bases, base)) {
             file.path.clone_from(original);
         }
     }

@@ -1,19 +1,18 @@
 //! Finds the answers among one person's files: one file for all the boards, or a file for each.
-//!
-//! A file's name says whether it may hold answers, and for which board.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::Read;
-use std::sync::LazyLock;
 
 use globset::GlobMatcher;
+use memchr::memmem;
 
+use super::file_names::{BoardNames, NameMatch, is_aside, is_typed, may_hold_answers};
 use super::options::CompareOptions;
 use super::solving::BoardSet;
 use super::submission_note::SubmissionNote;
 use crate::app::diagnostic::Diagnostic;
 use crate::app::grading::answers::{
-    AnswerOptions, SubmittedAnswer, flawed_answer, read_whole_text,
+    AnswerFile, AnswerOptions, BoardsSummary, Next, SubmittedAnswer, flawed_answer, read_whole_text,
 };
 use crate::app::grading::judging::QuestionList;
 use crate::app::grading::program::MOST_OUTPUT;
@@ -38,6 +37,7 @@ pub struct AnswerFinder<'a> {
     options: &'a CompareOptions,
     answer_options: &'a AnswerOptions,
     questions: &'a QuestionList,
+    summary: BoardsSummary,
     names: BoardNames,
     /// The pattern that picks the files of answers. Without one, their names and contents decide.
     pattern: Option<&'a GlobMatcher>,
@@ -58,6 +58,17 @@ pub fn is_picked(pattern: &GlobMatcher, file: &TreeFile) -> bool {
     pattern.is_match(&file.path) || pattern.is_match(file.file_name())
 }
 
+/// Returns what a student has typed into a course site's editor.
+fn typed_text(page: &[u8]) -> Result<Vec<u8>, FileCause> {
+    const UNWRAPPED: usize = 1 << 20;
+    // Canvas heads its page with the assignment's title, which could pass for a label.
+    let heading = memmem::find(page, b"</title>").and_then(|_| memmem::find(page, b"</h1>"));
+    let typed = &page[heading.unwrap_or(0)..];
+    let text =
+        html2text::config::plain_no_decorate().raw_mode(true).string_from_read(typed, UNWRAPPED);
+    Ok(text.map_err(std::io::Error::other)?.into_bytes())
+}
+
 fn read_within(file: &TreeFile, allowance: &mut u64) -> Result<Vec<u8>, FileCause> {
     let len = file.len.min(MOST_OF_ONE_FILE);
     *allowance = allowance.checked_sub(len).ok_or(FileCause::OverAllowance)?;
@@ -76,6 +87,7 @@ impl<'a> AnswerFinder<'a> {
             options,
             answer_options: &boards.files.first.answer_options,
             questions: &boards.questions,
+            summary: boards.files.summary(options),
             names,
             pattern,
             board_texts,
@@ -99,7 +111,10 @@ impl<'a> AnswerFinder<'a> {
         for file in files.iter().filter(is_candidate) {
             let bytes = read_within(file, &mut allowance);
             let is_zip = bytes.as_ref().is_ok_and(|bytes| bytes.starts_with(ZIP_SIGNATURE));
-            let text = bytes.and_then(|bytes| self.text_of(bytes, &mut allowance));
+            let mut text = bytes.and_then(|bytes| self.text_of(bytes, &mut allowance));
+            if is_typed(file.file_name()) {
+                text = text.and_then(|page| typed_text(&page));
+            }
             if self.pattern.is_some() || self.may_be_answers(&text) {
                 loaded.push(Loaded { file, text, is_zip });
             } else if self.is_copy_of_solved_board(file, &text) {
@@ -117,26 +132,97 @@ impl<'a> AnswerFinder<'a> {
         if loaded.iter().all(|it| self.names.by_stem(it.file.file_name()).is_some()) {
             loaded.append(&mut echoes);
         }
-        let file_names: Vec<&str> = loaded.iter().map(|loaded| loaded.file.file_name()).collect();
-        let named = self.names.of_files(&file_names);
-        if !named.iter().any(|named| matches!(named, NameMatch::Board(_))) {
+        if let Err(rivals) = self.keep_the_fullest(&mut loaded) {
+            notes.push(SubmissionNote::SeveralFiles(rivals));
+            return FoundAnswers::OneEach(Vec::new());
+        }
+        self.drop_asides(&mut loaded);
+        if !self.named(&loaded).iter().any(|named| matches!(named, NameMatch::Board(_))) {
             self.keep_the_only_one_with_claims(&mut loaded);
         }
         match &loaded[..] {
             [] => {
-                let has_files = files.iter().any(|file| !file.is_empty_folder());
-                notes.push(if has_files {
-                    SubmissionNote::NoAnswerFile
-                } else {
+                notes.push(if files.iter().all(TreeFile::is_empty_folder) {
                     SubmissionNote::NothingHandedIn
+                } else {
+                    SubmissionNote::NoAnswerFile
                 });
                 FoundAnswers::OneEach(Vec::new())
+            }
+            [Loaded { file, text: Ok(text), .. }] if is_typed(file.file_name()) => {
+                FoundAnswers::AllBoards(Ok(Source::from_text(&file.name, text.clone())))
             }
             [only] if self.names.by_stem(only.file.file_name()).is_none() => {
                 FoundAnswers::AllBoards(only.file.open(self.options.for_answers(), most_bytes))
             }
-            _ => FoundAnswers::OneEach(self.pair(&loaded, named, notes)),
+            _ => FoundAnswers::OneEach(self.pair(&loaded, notes)),
         }
+    }
+
+    fn named(&self, loaded: &[Loaded<'_>]) -> Vec<NameMatch> {
+        self.names.of_files(&Vec::from_iter(loaded.iter().map(|it| it.file.file_name())))
+    }
+
+    /// If some file answers most of the boards, keeps only the one that answers the most. Whether its
+    /// answers are right plays no part. It fails with the names of files that are as good, and differ.
+    fn keep_the_fullest(&self, loaded: &mut Vec<Loaded<'_>>) -> Result<(), Vec<String>> {
+        let boards = self.questions.len();
+        if loaded.len() < 2 || boards < 2 {
+            return Ok(());
+        }
+        let named = self.named(loaded);
+        let named_boards = named.iter().filter(|named| matches!(named, NameMatch::Board(_)));
+        // One board's answer of several lines may look like a file for a few boards.
+        let is_set_whole = HashSet::<&NameMatch>::from_iter(named_boards).len() == boards;
+        let merit = |(it, named): (&Loaded<'_>, &NameMatch)| {
+            let is_for_one_board = self.names.by_stem(it.file.file_name()).is_some()
+                || (is_set_whole && matches!(named, NameMatch::Board(_)));
+            let answered = if is_for_one_board { 0 } else { self.boards_answered(it) };
+            let is_aside = is_aside(it.file.file_name());
+            let is_enough =
+                if is_set_whole { answered == boards && !is_aside } else { 2 * answered > boards };
+            is_enough.then_some((!is_aside, answered))
+        };
+        let merits = Vec::from_iter(loaded.iter().zip(&named).map(merit));
+        let Some(best @ Some(_)) = merits.iter().max() else { return Ok(()) };
+        let mut merits = merits.iter();
+        loaded.retain(|_| merits.next() == Some(best));
+        if loaded.iter().any(|it| it.text.as_ref().ok() != loaded[0].text.as_ref().ok()) {
+            return Err(loaded.iter().map(|it| it.file.path.clone()).collect());
+        }
+        loaded.truncate(1);
+        Ok(())
+    }
+
+    /// Counts the boards that get an answer that can be read, if the file is taken for all of them.
+    fn boards_answered(&self, Loaded { text, .. }: &Loaded<'_>) -> usize {
+        let options = AnswerOptions { wordings: None, ..self.answer_options.clone() };
+        let source = Source::from_text("", text.clone().unwrap_or_default());
+        let Ok(mut file) = AnswerFile::open(source, &options, &self.summary) else { return 0 };
+        let (boards, mut submitted) = (&self.questions.boards, SubmittedAnswer::default());
+        let is_answered = |&board: &usize| {
+            let puzzle = boards.get(board).expect("it is among the boards");
+            while file.next(puzzle, &mut submitted) == Next::NeedsAllBoards {
+                file.survey(boards, board);
+            }
+            !submitted.answer.is_absent() && submitted.answer.flaw.is_none()
+        };
+        (0..boards.len()).filter(is_answered).count()
+    }
+
+    /// Drops each backup or write-up that names no board, or one that another file answers.
+    fn drop_asides(&self, loaded: &mut Vec<Loaded<'_>>) {
+        let are_asides = Vec::from_iter(loaded.iter().map(|it| is_aside(it.file.file_name())));
+        let others = || (0..loaded.len()).filter(|&at| !are_asides[at]);
+        if !are_asides.contains(&true) || !others().any(|at| self.has_claims(&loaded[at])) {
+            return;
+        }
+        let named = self.named(loaded);
+        let taken = HashSet::<&NameMatch>::from_iter(others().map(|at| &named[at]));
+        let mut are_kept = named.iter().zip(&are_asides).map(|(named, is_aside)| {
+            !is_aside || (matches!(named, NameMatch::Board(_)) && !taken.contains(named))
+        });
+        loaded.retain(|_| are_kept.next() == Some(true));
     }
 
     /// Returns the text as UTF-8.
@@ -194,15 +280,10 @@ impl<'a> AnswerFinder<'a> {
         !text.trim_ascii().is_empty() && (answer.claim().is_some() || !answer.shown.is_empty())
     }
 
-    fn pair(
-        &self,
-        loaded: &[Loaded<'_>],
-        named: Vec<NameMatch>,
-        notes: &mut Vec<SubmissionNote>,
-    ) -> Vec<SubmittedAnswer> {
+    fn pair(&self, loaded: &[Loaded<'_>], notes: &mut Vec<SubmissionNote>) -> Vec<SubmittedAnswer> {
         let mut answers = vec![SubmittedAnswer::default(); self.questions.len()];
         let mut unnamed = Vec::new();
-        for (Loaded { file, text, .. }, named) in loaded.iter().zip(named) {
+        for (Loaded { file, text, .. }, named) in loaded.iter().zip(self.named(loaded)) {
             match named {
                 NameMatch::Board(board) => {
                     let puzzle = self.questions.boards.get(board).expect("it is among the boards");
@@ -233,151 +314,5 @@ impl<'a> AnswerFinder<'a> {
             notes.push(SubmissionNote::FilesNameNoBoard(unnamed));
         }
         answers
-    }
-}
-
-/// Source code, what is built from it, inputs, and documents.
-const NOT_ANSWERS: &str = "c h cc cpp cxx hpp hh cs fs vb java kt kts scala groovy gradle clj py pyi pyc pyw ipynb \
-    rs go js mjs cjs jsx ts tsx rb php pl pm lua r jl m mm swift dart d nim zig hs lhs ml mli erl ex exs lisp lsp \
-    cl scm rkt el pro pas f f90 adb asm s sql sh bash zsh bat cmd ps1 mk cmake toml yaml yml xml ini cfg lock \
-    properties iml sln csproj vcxproj mod sum html htm css md rst tex rtf pdf doc docx odt svg o a so dll exe class \
-    jar in";
-const NOT_ANSWER_STEMS: [&str; 8] = [
-    "readme",
-    "makefile",
-    "license",
-    "licence",
-    "dockerfile",
-    "requirements",
-    "cmakelists",
-    "package",
-];
-
-/// True unless the name is that of source code, an input or a document.
-fn may_hold_answers(file_name: &str) -> bool {
-    static EXTENSIONS: LazyLock<HashSet<&str>> = LazyLock::new(|| NOT_ANSWERS.split(' ').collect());
-    let name = file_name.to_lowercase();
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let first_word = stem.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
-    !EXTENSIONS.contains(extension) && !NOT_ANSWER_STEMS.contains(&first_word)
-}
-
-/// Finds the board that a file of one answer is for.
-struct BoardNames {
-    by_stem: HashMap<String, usize>,
-    /// The boards by the numbers of their files, or empty unless each has a number of its own.
-    by_number: HashMap<u64, usize>,
-    boards: usize,
-}
-
-/// What a file's name says about its board.
-#[derive(Debug, PartialEq)]
-enum NameMatch {
-    Board(usize),
-    /// The name has a number that no board has.
-    NoSuchBoard,
-    Nothing,
-}
-
-impl BoardNames {
-    fn new(stems: &[(usize, String)], boards: usize) -> BoardNames {
-        let mut by_stem = HashMap::new();
-        let mut by_number = HashMap::new();
-        let mut shared_stems = Vec::new();
-        for (index, stem) in stems {
-            shared_stems
-                .extend(by_stem.insert(stem.to_lowercase(), *index).map(|_| stem.to_lowercase()));
-            by_number.extend(last_number(stem).map(|number| (number, *index)));
-        }
-        by_stem.retain(|stem, _| !shared_stems.contains(stem));
-        if by_number.len() != boards {
-            by_number.clear();
-        }
-        BoardNames { by_stem, by_number, boards }
-    }
-
-    /// Returns the board whose file has this file's stem. `p03.txt.out` counts as `p03` too.
-    fn by_stem(&self, file_name: &str) -> Option<usize> {
-        let name = file_name.to_lowercase();
-        let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('.').map(|(end, _)| end));
-        ends.find_map(|end| self.by_stem.get(&name[..end]).copied())
-    }
-
-    /// Returns what each of one person's files is for. Numbers count from 0 only if one of them is
-    /// 0.
-    fn of_files(&self, file_names: &[&str]) -> Vec<NameMatch> {
-        let first = u64::from(!file_names.iter().any(|name| last_number(name) == Some(0)));
-        let of_file = |name: &&str| {
-            let board = match (self.by_stem(name), last_number(name)) {
-                (Some(board), _) => Some(board),
-                (None, None) => return NameMatch::Nothing,
-                (None, Some(number)) if self.by_number.is_empty() => {
-                    usize::try_from(number - first).ok()
-                }
-                (None, Some(number)) => self.by_number.get(&number).copied(),
-            };
-            board
-                .filter(|&board| board < self.boards)
-                .map_or(NameMatch::NoSuchBoard, NameMatch::Board)
-        };
-        file_names.iter().map(of_file).collect()
-    }
-}
-
-fn last_number(name: &str) -> Option<u64> {
-    name.rsplit(|letter: char| !letter.is_ascii_digit())
-        .find(|digits| !digits.is_empty())?
-        .parse()
-        .ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use NameMatch::{Board, NoSuchBoard, Nothing};
-
-    fn names(stems: &[&str]) -> BoardNames {
-        let stems: Vec<_> = stems.iter().map(|&stem| stem.to_owned()).enumerate().collect();
-        BoardNames::new(&stems, stems.len())
-    }
-
-    #[test]
-    fn numbers_count_from_one_unless_a_file_has_zero() {
-        let names = BoardNames::new(&[], 3);
-        assert_eq!(
-            names.of_files(&["out1.txt", "hw2_003.txt", "out4.txt", "notes.txt"]),
-            [Board(0), Board(2), NoSuchBoard, Nothing]
-        );
-        assert_eq!(names.of_files(&["1", "0", "3"]), [Board(1), Board(0), NoSuchBoard]);
-        assert_eq!(names.of_files(&["99999999999999999999999.txt"]), [Nothing]);
-    }
-
-    #[test]
-    fn a_file_is_matched_by_its_stem_and_then_by_its_number() {
-        assert_eq!(
-            names(&["P10", "p20"]).of_files(&["p10.txt.2.out", "P20", "answer20.txt", "1.txt"]),
-            [Board(0), Board(1), Board(1), NoSuchBoard]
-        );
-    }
-
-    #[test]
-    fn a_stem_or_a_number_that_boards_share_names_none_of_them() {
-        assert_eq!(
-            names(&["easy", "Easy", "hard"]).of_files(&["easy.out", "hard.out"]),
-            [Nothing, Board(2)]
-        );
-        assert_eq!(names(&["a7", "b7"]).of_files(&["7.out", "2.out"]), [NoSuchBoard, Board(1)]);
-    }
-
-    #[test]
-    fn source_code_and_documents_hold_no_answers() {
-        for name in
-            ["Solver.JAVA", "README", "readme-first.txt", "CMakeLists.txt", "p1.in", "a.jar"]
-        {
-            assert!(!may_hold_answers(name), "{name}");
-        }
-        for name in ["answers", "out.txt", "solver.py.out", "packages.csv", "c"] {
-            assert!(may_hold_answers(name), "{name}");
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod answer_files;
 mod boards;
 mod error;
+mod file_names;
 mod options;
 mod running;
 mod solving;
@@ -10,8 +11,7 @@ mod submission_note;
 
 pub use answer_files::{AnswerFinder, FoundAnswers, is_picked};
 pub use boards::{BoardFiles, BoardsFile};
-pub use error::AskingError;
 pub use options::CompareOptions;
-pub use running::ProgramRuns;
+pub use running::{FailedBuild, ProgramRuns, cannot_run};
 pub use solving::{AnswersAt, BoardSet, OwnAnswers, QuestionBatch, QuestionSink, collect, stream};
 pub use submission_note::SubmissionNote;

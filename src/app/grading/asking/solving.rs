@@ -60,6 +60,21 @@ impl BoardSet {
         })?;
         Ok(BoardSet { files, questions, stems })
     }
+
+    /// Returns what people know each board by: its id, the name of a file of its own, or its number.
+    pub fn labels(&self) -> Vec<String> {
+        let has_ids = !self.files.first.keys.is_empty();
+        let label = |(index, question): (usize, Question)| {
+            let has_own_file = self.stems.binary_search_by_key(&index, |&(it, _)| it).is_ok();
+            let text = match question.puzzle().key(0) {
+                id @ [_, ..] if has_ids => id,
+                _ if has_own_file => question.kept.get(question.kept.len() - 1),
+                _ => return (index + 1).to_string(),
+            };
+            text::escaped(&String::from_utf8_lossy(text))
+        };
+        self.questions.iter().enumerate().map(label).collect()
+    }
 }
 
 /// Takes an input's questions in order, some thousands at a time.

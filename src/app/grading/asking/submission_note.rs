@@ -1,5 +1,7 @@
 //! What is said about a submission as a whole, to its instructor and to its student.
 
+use super::running::FailedBuild;
+use crate::app::advice::in_words;
 use crate::app::diagnostic::{Diagnostic, Message};
 use crate::app::grading::answers::{AnswerFileError, AnswerNote};
 use crate::app::grading::judging::Explanation;
@@ -15,6 +17,13 @@ pub enum SubmissionNote {
     NothingHandedIn,
     /// None of the submission's files holds answers.
     NoAnswerFile,
+    /// These files answer as many boards, each in its own way.
+    SeveralFiles(Vec<String>),
+    /// A zip beside other files cannot be opened.
+    SkippedZip(String, FileCause),
+    Unbuilt(FailedBuild),
+    /// Every run has failed, and all the files lie in this folder.
+    InOneFolder(String),
     /// Among several files of answers, these have no board's stem or number in their names.
     FilesNameNoBoard(Vec<String>),
     Explained(Explanation),
@@ -38,6 +47,22 @@ impl Message for SubmissionNote {
                 counted(names.len() as u64, "file"),
                 excerpt(names[0].as_bytes())
             ),
+            SubmissionNote::SeveralFiles(names) => format!(
+                "{} and {} both answer the boards, and differ; --answers picks one",
+                excerpt(names[0].as_bytes()),
+                excerpt(names[1].as_bytes())
+            ),
+            SubmissionNote::SkippedZip(name, cause) => {
+                format!("skipped {}: {}", excerpt(name.as_bytes()), cause.message())
+            }
+            SubmissionNote::Unbuilt(FailedBuild { ending, log }) => match log.lines().next() {
+                Some(line) => format!("{ending}: {}", excerpt(line.as_bytes())),
+                None => ending.clone(),
+            },
+            SubmissionNote::InOneFolder(name) => format!(
+                "all the files lie in the folder {}; --unwrap runs the program from there",
+                excerpt(name.as_bytes())
+            ),
             SubmissionNote::Explained(explanation) => explanation.message(),
             SubmissionNote::Notation(notation) => notation.message(),
             SubmissionNote::Reading(note) => note.message(),
@@ -58,6 +83,18 @@ impl SubmissionNote {
                     counted(names.len() as u64, "file")
                 )
             }
+            SubmissionNote::SeveralFiles(_) => {
+                "several files answer the boards, and differ; hand in only one".into()
+            }
+            SubmissionNote::SkippedZip(..) => "a zip could not be opened".into(),
+            SubmissionNote::Unbuilt(build) => build.ending.clone(),
+            SubmissionNote::InOneFolder(_) => {
+                "all the files lie in a folder; hand them in without it".into()
+            }
+            SubmissionNote::Explained(explanation) => explanation.for_student(),
+            SubmissionNote::Notation(notation) => {
+                format!("the paths were read as {}", in_words(*notation))
+            }
             SubmissionNote::Reading(AnswerNote::CheckedColumns { .. }) => String::new(),
             SubmissionNote::Reading(AnswerNote::PairedById(_)) => {
                 "pairing rows by their ids".into()
@@ -69,10 +106,13 @@ impl SubmissionNote {
                 AnswerNote::Skipped { .. } | AnswerNote::Unplaced | AnswerNote::OtherNumbering,
             )
             | SubmissionNote::Empty
-            | SubmissionNote::NothingHandedIn
-            | SubmissionNote::Explained(_)
-            | SubmissionNote::Notation(_) => self.message(),
+            | SubmissionNote::NothingHandedIn => self.message(),
         }
+    }
+
+    /// True if some file that may have held answers was not read.
+    pub fn has_lost_files(&self) -> bool {
+        matches!(self, SubmissionNote::SkippedZip(..) | SubmissionNote::FilesNameNoBoard(_))
     }
 }
 
@@ -82,7 +122,7 @@ fn why_unreadable(error: &Diagnostic) -> String {
         (Some(FileCause::Workbook(_)), _) => {
             "no sheet of the workbook can be read as the answers".into()
         }
-        (Some(cause), _) => cause.message(),
+        (Some(cause), _) => cause.to_string(),
         (_, Some(AnswerFileError::SeveralColumns(_))) => {
             "the answers could be in several columns".into()
         }
@@ -98,7 +138,7 @@ fn why_unreadable(error: &Diagnostic) -> String {
                 | AnswerFileError::NeedsBoards
                 | AnswerFileError::TooLong),
             ),
-        ) => cause.message(),
+        ) => cause.to_string(),
         (None, None) => "the table cannot be read from here on".into(),
     }
 }

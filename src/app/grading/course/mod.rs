@@ -4,5 +4,5 @@
 mod names;
 mod roster;
 
-pub use names::{Owner, canvas_owner, moodle_owner, without_upload_number};
+pub use names::{Owner, canvas_owner, moodle_folder, moodle_owner, without_upload_number};
 pub use roster::{Filled, Mark, Roster, RosterCause};

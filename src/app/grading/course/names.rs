@@ -41,11 +41,17 @@ pub fn moodle_owner(entry_name: &str) -> Option<(Owner, &str)> {
     }
 }
 
+/// Returns the name of Moodle's folder for a student, given as `Name_ID`.
+pub fn moodle_folder(student: &str) -> String {
+    format!("{student}{MOODLE_MARKER}file")
+}
+
 /// Reads Canvas's `name_[LATE_]ID_FILEID_original`, or `name_[LATE_]ID_text.html` and
 /// `name_[LATE_]ID_link.html` for a typed answer and a link.
 ///
 /// The second value is what follows the prefix. Under anonymous grading the prefix is
-/// `[LATE_]anon_CODE`, and `anon_CODE` serves as both name and id.
+/// `[LATE_]anon_CODE`, and `anon_CODE` serves as both name and id. An upload to a quiz is
+/// `last_firstID_question_QUESTIONID_FILEID_original`.
 pub fn canvas_owner(file_name: &str) -> Option<(Owner, &str)> {
     anonymous_canvas_owner(file_name).or_else(|| named_canvas_owner(file_name))
 }
@@ -61,10 +67,17 @@ fn named_canvas_owner(file_name: &str) -> Option<(Owner, &str)> {
         if is_digits(id)
             && let Some(original) = canvas_original(rest)
         {
-            return Some((Owner::new(name, id), original));
+            return Some((quiz_owner(name).unwrap_or_else(|| Owner::new(name, id)), original));
         }
     }
     None
+}
+
+/// Reads `last_firstID_question`, which is what stands before a quiz upload's pair of numbers.
+fn quiz_owner(prefix: &str) -> Option<Owner> {
+    let student = prefix.strip_suffix("_question")?;
+    let name = student.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    Some(Owner::new(name, &student[name.len()..])).filter(|owner| !owner.id.is_empty())
 }
 
 fn anonymous_canvas_owner(file_name: &str) -> Option<(Owner, &str)> {

@@ -18,7 +18,8 @@ pub struct Mark<'a> {
     pub name: &'a str,
     pub id: &'a str,
     /// A number with a decimal point, such as `7.5`. Both sites read that in every language.
-    pub points: &'a str,
+    /// Without one, the student keeps the grade that they have.
+    pub points: Option<&'a str>,
 }
 
 /// A roster with the points in it, and the students who are on one side only.
@@ -26,10 +27,14 @@ pub struct Mark<'a> {
 pub struct Filled {
     pub bytes: Vec<u8>,
     pub only_in_roster: Vec<Owner>,
-    /// The owners of all marks that were not written.
+    /// The owners of the marks that match no row.
     pub only_in_download: Vec<Owner>,
     /// How many marks were written, to one row or more.
     pub matched: usize,
+    /// How many of those took the place of another grade.
+    pub replaced: usize,
+    /// The students who handed something in, but are excused and stay so.
+    pub excused: Vec<Owner>,
     /// The students whose points came under quite another name, each with that name. In Moodle, a
     /// group's folder has the group's id, which may be some student's too.
     pub named_otherwise: Vec<(Owner, String)>,
@@ -43,11 +48,14 @@ pub struct Roster {
     utf16: Option<Utf16>,
     students: Vec<Student>,
     site: Site,
+    /// The most points that the site allows, if the roster says so.
+    pub maximum: Option<f64>,
 }
 
 #[derive(Debug)]
 struct Student {
     owner: Owner,
+    old_grade: String,
     grade: Range<usize>,
 }
 
@@ -75,9 +83,19 @@ impl Roster {
             site.grade_column(&table, grade_column).map_err(|cause| cause.at(table.header.line))?;
         let students = rows
             .into_iter()
-            .map(|(owner, row)| Student { owner, grade: row.cells[column].span.clone() })
+            .map(|(owner, row)| Student {
+                owner,
+                old_grade: row.text(column).to_owned(),
+                grade: row.cells[column].span.clone(),
+            })
             .collect();
-        Ok(Roster { bytes, utf16, students, site })
+        Ok(Roster { maximum: site.maximum(&table, column), bytes, utf16, students, site })
+    }
+
+    /// Returns the name of the student with this id.
+    pub fn name_of(&self, id: &str) -> Option<&str> {
+        let student = self.students.iter().find(|student| student.owner.id == id);
+        Some(&student.filter(|_| !id.is_empty())?.owner.name)
     }
 
     /// Returns a copy in which only the grades of the marked students differ.
@@ -91,7 +109,9 @@ impl Roster {
 
         let mut bytes = Vec::with_capacity(self.bytes.len());
         let mut copied = 0;
-        let mut written = vec![false; marks.len()];
+        let mut has_row = vec![false; marks.len()];
+        let mut is_written = vec![false; marks.len()];
+        let (mut replaced, mut excused) = (0, Vec::new());
         let mut only_in_roster = Vec::new();
         let mut named_otherwise = Vec::new();
         for student in &self.students {
@@ -99,10 +119,18 @@ impl Roster {
                 only_in_roster.push(student.owner.clone());
                 continue;
             };
+            has_row[index] = true;
+            if is_excused(&student.old_grade) {
+                excused.push(student.owner.clone());
+                continue;
+            }
+            let Some(points) = marks[index].points else { continue };
+            let had_grade = student.old_grade.contains(char::is_alphanumeric);
+            replaced += usize::from(had_grade && number(&student.old_grade) != number(points));
             bytes.extend_from_slice(&self.bytes[copied..student.grade.start]);
-            bytes.extend_from_slice(marks[index].points.as_bytes());
+            bytes.extend_from_slice(points.as_bytes());
             copied = student.grade.end;
-            written[index] = true;
+            is_written[index] = true;
             if matches!(self.site, Site::Moodle)
                 && !share_a_word(&student.owner.name, marks[index].name)
             {
@@ -116,13 +144,31 @@ impl Roster {
 
         let only_in_download: Vec<Owner> = marks
             .iter()
-            .zip(written)
-            .filter(|(_, written)| !written)
+            .zip(has_row)
+            .filter(|(_, has_row)| !has_row)
             .map(|(mark, _)| Owner::new(mark.name, mark.id))
             .collect();
-        let matched = marks.len() - only_in_download.len();
-        Filled { bytes, only_in_roster, only_in_download, matched, named_otherwise }
+        let matched = is_written.iter().filter(|&&is_written| is_written).count();
+        Filled {
+            bytes,
+            only_in_roster,
+            only_in_download,
+            matched,
+            replaced,
+            excused,
+            named_otherwise,
+        }
     }
+}
+
+/// True for Canvas's mark of a student who need not do the assignment.
+fn is_excused(grade: &str) -> bool {
+    ["EX", "Excused"].iter().any(|mark| grade.eq_ignore_ascii_case(mark))
+}
+
+/// Reads a number with any one decimal separator.
+fn number(text: &str) -> Option<f64> {
+    is_number(text).then(|| text.replace(|c: char| !c.is_ascii_digit(), ".").parse().ok())?
 }
 
 fn share_a_word(one: &str, other: &str) -> bool {
@@ -311,6 +357,16 @@ impl Site {
             return Err(RosterCause::ReadOnlyColumn(title.to_owned()));
         }
         Ok(column)
+    }
+
+    fn maximum(self, table: &Table, grade_column: usize) -> Option<f64> {
+        match self {
+            Site::Canvas { id_column } => {
+                let row = table.rows.iter().find(|row| is_points_possible(row, id_column))?;
+                number(row.text(grade_column))
+            }
+            Site::Moodle => number(table.rows.first()?.text(grade_column + 1)),
+        }
     }
 
     fn find_column(self, header: &Row, wanted: &str) -> Result<usize, RosterCause> {
@@ -551,7 +607,7 @@ ID;Name;Status;Bewertung;Bestwertung;Geändert;Kommentar
 Teilnehmer/in11;Student Á;Abgegeben;\"@\";10,00;-;
 Teilnehmer/in12;Student B;Abgegeben;10,00;10,00;-;
 ";
-    const MARK: Mark<'_> = Mark { name: "studentá", id: "11", points: "7.5" };
+    const MARK: Mark<'_> = Mark { name: "studentá", id: "11", points: Some("7.5") };
 
     fn parse(roster: &str, column: &str) -> Result<Roster, RosterError> {
         Roster::parse(roster.replace('@', "").into_bytes(), column)
@@ -603,7 +659,7 @@ Teilnehmer/in12;Student B;Abgegeben;10,00;10,00;-;
 
     #[test]
     fn students_on_one_side_are_listed() {
-        let stranger = Mark { name: "Student C", id: "1", points: "1" };
+        let stranger = Mark { name: "Student C", id: "1", points: Some("1") };
         for (roster, column, name) in
             [(CANVAS, "Puzzle", "B_2, Student"), (MOODLE, "Grade", "Student B_2")]
         {
@@ -617,7 +673,8 @@ Teilnehmer/in12;Student B;Abgegeben;10,00;10,00;-;
     #[test]
     fn a_mark_that_is_not_written_is_listed() {
         let roster = parse("Student,ID,Section,P\nA,11,One,\nB,,One,\n", "P").unwrap();
-        let filled = roster.fill(&[MARK, Mark { points: "0", ..MARK }, Mark { id: "", ..MARK }]);
+        let filled =
+            roster.fill(&[MARK, Mark { points: Some("0"), ..MARK }, Mark { id: "", ..MARK }]);
         assert_eq!(filled.bytes, b"Student,ID,Section,P\nA,11,One,7.5\nB,,One,\n");
         assert_eq!((filled.matched, filled.only_in_download.len()), (1, 2));
     }

@@ -266,6 +266,11 @@ impl<'a, F: Findings> Comparison<'a, F> {
         reaching
     }
 
+    /// True if any answer has stated something.
+    pub fn has_claim(&self) -> bool {
+        self.has_claim || self.score.right() > 0
+    }
+
     /// Returns how many answers wait for nothing but searches.
     pub fn waiting_for_searches(&self) -> usize {
         if self.is_notation_open || (self.is_reading && !self.has_claim) {

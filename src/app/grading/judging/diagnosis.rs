@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::goals::{AnsweredBoard, FittingGoal, HintSearches, goal_that_fits, nearly_all};
-use crate::app::advice::flag_for;
+use crate::app::advice::{flag_for, in_words};
 use crate::app::diagnostic::Message;
 use crate::puzzle::board::Notation;
 use crate::puzzle::engine::Status;
@@ -218,6 +218,23 @@ fn from_the_goal(answer: &Answer) -> Answer {
         *path = inverse(path);
     }
     reversed
+}
+
+impl Explanation {
+    /// Returns it with advice for the answers' author, who cannot pass a flag.
+    pub fn for_student(&self) -> String {
+        match *self {
+            Explanation::OtherNotation(notation) => format!(
+                "the paths seem to give {}; check what the assignment asks for",
+                in_words(notation)
+            ),
+            Explanation::OtherGoal { .. } => {
+                "the answers fit another goal; check where the assignment puts the blank".into()
+            }
+            // The other messages have their flag after the semicolon.
+            _ => self.message().split(';').next().unwrap_or_default().to_owned(),
+        }
+    }
 }
 
 impl Message for Explanation {

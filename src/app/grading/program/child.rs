@@ -71,7 +71,7 @@ pub fn run(
         _ => failure_of(status, &streams[1].bytes),
     };
     let [Stream { bytes: output, .. }, _] = streams;
-    Ok(Ran { output, failure, time })
+    Ok(Ran { output, lacks_output: false, failure, time })
 }
 
 /// Returns the command's words, if the shell would only start the file that the first one names.

@@ -5,8 +5,10 @@
 #[cfg(unix)]
 mod child;
 
-use std::io;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -14,18 +16,30 @@ use tempfile::TempDir;
 /// The most bytes that a program may print before it is stopped.
 pub const MOST_OUTPUT: usize = 4 << 20;
 
-/// A command to run on each input, and its limit on time.
+/// How a program is built, and run on each input.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// The command for the shell. `{}` in it stands for a file that holds the input.
-    pub command: String,
-    #[cfg_attr(not(unix), expect(dead_code, reason = "programs are run only on Unix"))]
+    /// `{}` in this command stands for a file that holds the input.
+    pub run: Command,
+    pub build: Option<Command>,
+    /// The file that has the output, if that is not standard output.
+    pub output_file: Option<PathBuf>,
+    /// The exit codes besides 0 that are no failure.
+    pub ok_exits: Vec<i32>,
+}
+
+/// A command for the shell, and its limit on time.
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub text: String,
     pub limit: Option<Duration>,
 }
 
 /// What one run gave.
 pub struct Ran {
     pub output: Vec<u8>,
+    /// True if it has not written the file that should have its output.
+    pub lacks_output: bool,
     pub failure: Option<RunFailure>,
     pub time: Duration,
 }
@@ -45,32 +59,68 @@ pub enum RunFailure {
     Killed { signal: i32 },
 }
 
-#[cfg(unix)]
 impl Program {
-    /// Runs the program in `folder`, or else here. The input never becomes part of the command.
+    /// Builds the program in `folder`, or else here. If that fails, it returns the run, whose output
+    /// is the log.
+    pub fn build(&self, folder: Option<&Path>) -> io::Result<Option<Ran>> {
+        let Some(Command { text, limit }) = &self.build else { return Ok(None) };
+        let ran = child::run(&format!("exec 2>&1\n{text}"), b"", folder, *limit)?;
+        Ok(Some(ran).filter(|ran| ran.failure.is_some()))
+    }
+
+    /// Runs the program in `folder`, or else here.
     pub fn run(&self, input: &[u8], folder: Option<&Path>) -> io::Result<Ran> {
-        if !self.command.contains("{}") {
-            return child::run(&self.command, input, folder, self.limit);
+        static SHARED_FILE: Mutex<()> = Mutex::new(());
+        let Some(name) = &self.output_file else { return self.run_command(input, folder) };
+        let is_within = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        let is_own = folder.is_some() && name.components().all(is_within);
+        let _turn = (!is_own).then(|| SHARED_FILE.lock());
+        let file = folder.unwrap_or(Path::new("")).join(name);
+        // If an earlier run's file cannot be removed, it must not pass for this one's.
+        let is_gone = fs::remove_file(&file).is_ok() || file.symlink_metadata().is_err();
+        let mut ran = self.run_command(input, folder)?;
+        ran.output.clear();
+        // Opening a FIFO could wait for ever.
+        let is_file = is_gone && file.symlink_metadata().is_ok_and(|found| found.is_file());
+        let read = |file: File| file.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut ran.output);
+        ran.lacks_output = !is_file || File::open(&file).and_then(read).is_err();
+        if ran.output.len() > MOST_OUTPUT {
+            ran.failure.get_or_insert(RunFailure::Flooded { mebibytes: MOST_OUTPUT >> 20 });
         }
-        let scratch = Scratch::new()?;
-        let file = std::path::absolute(scratch.path().join("board.txt"))?;
-        std::fs::write(&file, input)?;
-        let command = self.command.replace("{}", &shell_quoted(&file.to_string_lossy()));
-        child::run(&command, input, folder, self.limit)
+        Ok(ran)
+    }
+
+    /// The input never becomes part of the command.
+    fn run_command(&self, input: &[u8], folder: Option<&Path>) -> io::Result<Ran> {
+        let Command { text, limit } = &self.run;
+        let mut ran = if text.contains("{}") {
+            let scratch = Scratch::new()?;
+            let file = std::path::absolute(scratch.path().join("board.txt"))?;
+            fs::write(&file, input)?;
+            let text = text.replace("{}", &shell_quoted(&file.to_string_lossy()));
+            child::run(&text, input, folder, *limit)?
+        } else {
+            child::run(text, input, folder, *limit)?
+        };
+        ran.failure.take_if(|failure| {
+            matches!(failure, RunFailure::Exited { code, .. } if self.ok_exits.contains(code))
+        });
+        Ok(ran)
     }
 }
 
 /// Quotes a path for the shell. A plain one stays unquoted, so that it works inside the user's own
 /// quotes too.
-#[cfg(unix)]
 fn shell_quoted(path: &str) -> String {
     let is_plain = path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
     if is_plain { path.to_owned() } else { format!("'{}'", path.replace('\'', "'\\''")) }
 }
 
 #[cfg(not(unix))]
-impl Program {
-    pub fn run(&self, _input: &[u8], _folder: Option<&Path>) -> io::Result<Ran> {
+mod child {
+    use super::*;
+
+    pub fn run(_: &str, _: &[u8], _: Option<&Path>, _: Option<Duration>) -> io::Result<Ran> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "running programs needs a Unix system"))
     }
 }

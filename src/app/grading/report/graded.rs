@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use crate::app::diagnostic::Message;
 use crate::app::grading::judging::{Finding, Statistics};
-use crate::puzzle::board::Move;
-use crate::puzzle::engine::Status;
+use crate::puzzle::board::{Move, Notation};
+use crate::puzzle::engine::{Solver, Status};
 use crate::syntax::text;
-use crate::verdict::{Score, Verdict};
+use crate::verdict::{Reason, Score, Verdict, first_detour};
 
 /// The results of one submission.
 pub struct Graded {
@@ -23,6 +24,12 @@ pub struct Graded {
     pub statistics: Statistics,
     /// How long its program took on each board, if one was run.
     pub times: Vec<Duration>,
+    /// True if the work could not be read, so that its score says nothing about it.
+    pub is_unread: bool,
+    /// True if some file that may have held answers was passed over.
+    pub has_lost_files: bool,
+    /// The start of the log of a build that has failed.
+    pub build_log: String,
     /// Why the file could not be read, or which convention would explain its failures.
     pub note: String,
     /// The note from typed facts alone, since a secret board could stand in any submitted text.
@@ -36,6 +43,14 @@ pub struct Student {
     pub name: String,
     /// The course site's number for the student, which is empty if the download gives none.
     pub id: String,
+    pub name_in_roster: Option<String>,
+}
+
+impl Student {
+    /// Returns the name for people to read. Canvas runs those of its files together.
+    pub fn shown_name(&self) -> &str {
+        self.name_in_roster.as_ref().unwrap_or(&self.name)
+    }
 }
 
 pub struct FailedAnswer {
@@ -44,12 +59,50 @@ pub struct FailedAnswer {
     pub answer: String,
     pub verdict: Verdict,
     pub detail: String,
-    /// The blank's moves up to where the path fails, if the answer is a path.
-    pub moves: Option<Vec<Move>>,
+    /// The detail without the flags that it may name.
+    pub detail_for_student: String,
+    /// The path, if the answer has one and a page will show it.
+    pub replay: Option<Replay>,
+}
+
+/// A path as a page plays it.
+pub struct Replay {
+    /// Its steps as the student gave them, with a space between each two.
+    pub steps: String,
+    /// The blank's moves, as far as they are legal.
+    pub moves: Vec<Move>,
+    /// The first step that is illegal or on no shortest path, from 1, if that is known.
+    pub bad_step: Option<usize>,
+    pub notation: Notation,
+}
+
+impl Replay {
+    pub fn of(
+        finding @ Finding { submitted, rules, ruling, .. }: &Finding<'_>,
+        solver: &Solver,
+    ) -> Option<Replay> {
+        /// A page shows only so many steps after an illegal one.
+        const MOST_UNPLAYED: usize = 200;
+        let case = finding.case()?;
+        let path = String::from_utf8(rules.progress(case, &submitted.answer)?.path).ok()?;
+        let moves = rules.legal_moves(case, &submitted.answer)?;
+        let mut steps: Vec<&str> = match rules.notation {
+            Notation::Number => path.split_whitespace().collect(),
+            _ => path.split_inclusive(|_| true).collect(),
+        };
+        steps.truncate(moves.len() + MOST_UNPLAYED);
+        let bad_step = match ruling.reason {
+            Some(Reason::Illegal { step, .. }) => {
+                Some(step).filter(|&step| step == moves.len() + 1)
+            }
+            _ => first_detour(case, &moves, solver),
+        };
+        Some(Replay { steps: steps.join(" "), moves, bad_step, notation: rules.notation })
+    }
 }
 
 impl FailedAnswer {
-    pub fn new(finding: &Finding<'_>, detail: String, moves: Option<Vec<Move>>) -> FailedAnswer {
+    pub fn new(finding: &Finding<'_>, replay: Option<Replay>) -> FailedAnswer {
         const SHOWN: usize = 400;
         let written = &finding.submitted.written;
         let mut answer =
@@ -57,7 +110,17 @@ impl FailedAnswer {
         if written.len() > SHOWN {
             answer += "...";
         }
-        FailedAnswer { row: finding.row, answer, verdict: finding.ruling.verdict, detail, moves }
+        let (Finding { row, ruling, .. }, detail) = (finding, finding.detail());
+        let plain = ruling.reason.as_ref().map(Reason::to_string).unwrap_or_default();
+        let detail_for_student = detail.replacen(&ruling.message(), &plain, 1);
+        FailedAnswer {
+            row: *row,
+            answer,
+            verdict: ruling.verdict,
+            detail,
+            detail_for_student,
+            replay,
+        }
     }
 }
 
@@ -65,6 +128,21 @@ impl Graded {
     /// Returns the number of boards answered rightly, with any part credit.
     pub fn credit(&self) -> String {
         decimal(self.scale.credit(&self.score), 4)
+    }
+
+    /// Returns the share of the credit that it has earned, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        if self.score.boards == 0 {
+            1.0
+        } else {
+            self.scale.credit(&self.score) / self.score.boards as f64
+        }
+    }
+
+    /// Returns the verdicts other than `ok` that it got, and how often.
+    pub fn faults(&self) -> impl Iterator<Item = (Verdict, u64)> {
+        let counts = Verdict::ALL.into_iter().map(|verdict| (verdict, self.score.count(verdict)));
+        counts.filter(|&(verdict, count)| verdict != Verdict::Ok && count > 0)
     }
 
     /// Returns the credit as a percentage with one decimal. Only full credit shows as 100.

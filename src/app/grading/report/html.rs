@@ -4,10 +4,12 @@
 
 use std::cmp::Reverse;
 
-use super::graded::{FailedAnswer, Graded, optimum};
+use super::graded::{FailedAnswer, Graded, Replay, decimal, optimum};
+use super::histogram::histogram;
+use crate::app::grading::course::Owner;
 use crate::app::grading::judging::{Question, QuestionList};
 use crate::app::write::Escaped;
-use crate::puzzle::board::Board;
+use crate::puzzle::board::{Board, Notation};
 use crate::syntax::text::counted;
 use crate::verdict::Verdict;
 
@@ -16,30 +18,61 @@ const PLAYER: &str = include_str!("html/player.html");
 const PLAYER_SCRIPT: &str = include_str!("html/player.js");
 const SCORES_SCRIPT: &str = include_str!("html/scores.js");
 
-/// Returns the page of the whole class, for its instructor.
-pub fn html(class: &[Graded], questions: &QuestionList) -> String {
-    let noun = member_noun(class).to_lowercase();
-    let members = counted(class.len() as u64, &noun);
-    let boards = counted(questions.len() as u64, "board");
-    let body = format!(
-        "<header><h1>Grades</h1><p class=\"quiet\">{members}, {boards}</p></header>\n\
-         <div class=\"overview\">\n{}{}</div>\n{}{}",
-        section("distribution", "Distribution of scores", &histogram(class)),
-        section("hardest", "Boards failed most", &hardest_boards(class, questions)),
-        section("scores", "Scores", &scores_table(class)),
-        section("failures", "Failed answers", &class_failures(class, questions)),
-    );
-    document("Grades", &body, &[PLAYER_SCRIPT, SCORES_SCRIPT])
+/// What the pages of one run have in common.
+pub struct Pages<'a> {
+    /// The assignment's name.
+    pub title: Option<&'a str>,
+    pub questions: &'a QuestionList,
+    /// What people know each board by.
+    pub labels: Vec<String>,
+    /// Of the boards after so many, a student sees only the verdicts.
+    pub shown_to_students: u64,
 }
 
-/// Returns one student's page, which is given nothing about the others and so cannot show them.
-pub fn student_page(graded: &Graded, questions: &QuestionList) -> String {
-    let mut body =
-        format!("<header><h1>{}</h1></header>\n{}", name_markup(graded), student_summary(graded));
-    if !graded.failures.is_empty() {
-        body += &section("failures", "Failed answers", &failures_table(graded, questions));
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    Instructor,
+    Student,
+}
+
+impl Pages<'_> {
+    /// Returns the page of the whole class, for its instructor. The `absent` have handed nothing in.
+    pub fn of_class(&self, class: &[Graded], absent: &[Owner]) -> String {
+        let (title, noun) = (self.title.unwrap_or("Grades"), member_noun(class));
+        let members = counted(class.len() as u64, &noun.to_lowercase());
+        let boards = counted(self.questions.len() as u64, "board");
+        let mut body = format!(
+            "<header><h1>{}</h1><p class=\"quiet\">{members}, {boards}</p></header>\n\
+             <div class=\"overview\">\n{}{}</div>\n{}",
+            Escaped(title),
+            section("distribution", "Distribution of scores", &histogram(class, noun)),
+            section("hardest", "Boards failed most", &hardest_boards(class, self)),
+            section("scores", "Scores", &scores_table(class)),
+        );
+        if !absent.is_empty() {
+            let item = |Owner { name, id }: &Owner| format!("<li>{}</li>\n", name_markup(name, id));
+            let list = format!("<ul>\n{}</ul>\n", String::from_iter(absent.iter().map(item)));
+            body += &section("absent", "Handed nothing in", &list);
+        }
+        body += &section("failures", "Failed answers", &class_failures(class, self));
+        document(title, &body, &[PLAYER_SCRIPT, SCORES_SCRIPT])
     }
-    document(&format!("Results: {}", plain_name(graded)), &body, &[PLAYER_SCRIPT])
+
+    /// Returns one student's page, which is given nothing about the others and so cannot show them.
+    pub fn of_student(&self, graded: &Graded) -> String {
+        let title = self.title.unwrap_or("Results");
+        let (heading, summary) = (name_of(graded, Reader::Student), student_summary(graded));
+        let mut body = format!(
+            "<header><h1>{heading}</h1><p class=\"quiet\">{}</p></header>\n{summary}",
+            Escaped(title)
+        );
+        if !graded.failures.is_empty() {
+            let table = failures_table(graded, self, Reader::Student);
+            body += &section("failures", "Failed answers", &table);
+        }
+        let name = plain_name(graded, Reader::Student);
+        document(&format!("{title}: {name}"), &body, &[PLAYER_SCRIPT])
+    }
 }
 
 fn section(id: &str, heading: &str, content: &str) -> String {
@@ -62,121 +95,46 @@ fn member_noun(class: &[Graded]) -> &'static str {
     if class.iter().any(|graded| graded.student.is_some()) { "Student" } else { "Submission" }
 }
 
-/// Returns the name of a submission's student if it has one, or else of its file.
-fn plain_name(graded: &Graded) -> &str {
-    graded.student.as_ref().map_or(&graded.name, |student| &student.name)
-}
-
-/// Returns the name and any id. `bdi` keeps a right-to-left name from reordering its neighbours.
-fn name_markup(graded: &Graded) -> String {
-    let name = format!("<bdi>{}</bdi>", Escaped(plain_name(graded)));
-    match graded.student.as_ref().filter(|student| !student.id.is_empty()) {
-        Some(student) => format!("{name} <span class=\"id\">{}</span>", Escaped(&student.id)),
-        None => name,
-    }
-}
-
-const BINS: usize = 10;
-const BIN_WIDTH: usize = 100 / BINS;
-const MOST_GRID_STEPS: usize = 5;
-
-/// Returns the histogram of a class's scores. It is laid out by the style sheet, and is no scaled
-/// picture, so that its labels keep their size on a narrow screen.
-fn histogram(class: &[Graded]) -> String {
-    if class.is_empty() {
-        return "<p>There are no submissions.</p>\n".to_owned();
-    }
-    // The percentages are taken as they are shown, so that the chart agrees with the table.
-    let scores = Scores::new(class.iter().filter_map(|graded| graded.percent().parse().ok()));
-    let (mean, median, counts) = (scores.mean(), scores.median(), scores.counts());
-    let tallest = counts.into_iter().max().unwrap_or(0);
-    let step = grid_step(tallest);
-    let top = tallest.next_multiple_of(step).max(step);
-    let (grid, bars, ticks) = (grid(top, step), bars(&counts, top), ticks());
-    let noun = member_noun(class);
-    format!(
-        "<p class=\"legend\"><span class=\"mean\">Mean <b>{mean:.1}%</b></span> \
-         <span class=\"median\">Median <b>{median:.1}%</b></span></p>\n\
-         <figure class=\"histogram\">\n<span class=\"y-title\">{noun}s</span>\n<div class=\"plot\">\n\
-         <div aria-hidden=\"true\">{grid}{ticks}\
-         <i class=\"marker mean\" style=\"left:{mean:.1}%\"></i>\
-         <i class=\"marker median\" style=\"left:{median:.1}%\"></i></div>\n\
-         {bars}</div>\n<span class=\"x-title\">Score (%)</span>\n</figure>\n"
-    )
-}
-
-/// Percentages in rising order. There is at least one.
-struct Scores(Vec<f64>);
-
-impl Scores {
-    fn new(percentages: impl IntoIterator<Item = f64>) -> Scores {
-        let mut sorted: Vec<f64> = percentages.into_iter().collect();
-        sorted.sort_by(f64::total_cmp);
-        Scores(sorted)
-    }
-
-    fn mean(&self) -> f64 {
-        self.0.iter().sum::<f64>() / self.0.len() as f64
-    }
-
-    fn median(&self) -> f64 {
-        (self.0[(self.0.len() - 1) / 2] + self.0[self.0.len() / 2]) / 2.0
-    }
-
-    /// Counts the scores in each bin. A bin holds its lower end, and the last one also holds 100.
-    fn counts(&self) -> [usize; BINS] {
-        let mut counts = [0; BINS];
-        for &score in &self.0 {
-            counts[(score as usize / BIN_WIDTH).min(BINS - 1)] += 1;
+/// Returns the name of a submission's student if it has one, or else of its file. The folders on the
+/// way to that are the instructor's affair.
+fn plain_name(graded: &Graded, reader: Reader) -> &str {
+    match (&graded.student, reader) {
+        (Some(student), _) => student.shown_name(),
+        (None, Reader::Instructor) => &graded.name,
+        (None, Reader::Student) => {
+            let mut parts = graded.name.rsplit(std::path::is_separator);
+            parts.find(|part| !part.is_empty()).unwrap_or_default()
         }
-        counts
     }
 }
 
-/// Returns the least of 1, 2, 5, 10, 20 and so on that reaches the tallest bar in a few steps.
-fn grid_step(tallest: usize) -> usize {
-    (0..)
-        .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)))
-        .find(|step| step * MOST_GRID_STEPS >= tallest)
-        .expect("the steps grow without end")
+fn name_of(graded: &Graded, reader: Reader) -> String {
+    name_markup(plain_name(graded, reader), graded.student.as_ref().map_or("", |it| &it.id))
 }
 
-fn height(count: usize, top: usize) -> String {
-    format!("{:.1}%", 100.0 * count as f64 / top as f64)
+/// Returns a name and any id. `bdi` keeps a right-to-left name from reordering its neighbours.
+fn name_markup(name: &str, id: &str) -> String {
+    let name = format!("<bdi>{}</bdi>", Escaped(name));
+    if id.is_empty() { name } else { format!("{name} <span class=\"id\">{}</span>", Escaped(id)) }
 }
 
-fn grid(top: usize, step: usize) -> String {
-    let line = |count| {
-        let height = height(count, top);
-        format!("<div class=\"grid-line\" style=\"bottom:{height}\"><span>{count}</span></div>")
-    };
-    (0..=top).step_by(step).map(line).collect()
+/// Returns the points as `5.83 of 10`, if any are given.
+fn points_of(graded: &Graded) -> Option<String> {
+    Some(format!("{} of {}", graded.points.as_ref()?, decimal(graded.scale.points?, 2)))
 }
 
-fn ticks() -> String {
-    let tick = |score| format!("<span class=\"tick\" style=\"left:{score}%\">{score}</span>");
-    (0..=100).step_by(BIN_WIDTH).map(tick).collect()
-}
-
-fn bars(counts: &[usize; BINS], top: usize) -> String {
-    let mut bars = String::new();
-    for (bin, &count) in counts.iter().enumerate() {
-        let (from, to) = (bin * BIN_WIDTH, (bin + 1) * BIN_WIDTH);
-        let under = if bin + 1 < BINS { "under " } else { "" };
-        let label = if count > 0 { format!("<span>{count}</span>") } else { String::new() };
-        bars += &format!(
-            "<div class=\"bar\" role=\"img\" title=\"{from}% to {under}{to}%: {count}\" \
-             style=\"height:{}\">{label}</div>\n",
-            height(count, top)
-        );
-    }
-    bars
+/// Returns how the credit comes about, if some of it is for longer paths.
+fn part_credit(graded: &Graded) -> Option<String> {
+    let (longer, worth) = (graded.score.count(Verdict::Longer), graded.scale.longer_credit);
+    let right = graded.score.right();
+    (longer > 0 && worth > 0.0)
+        .then(|| format!("{right} right + {longer} longer × {}", decimal(worth, 4)))
 }
 
 const HARDEST_SHOWN: usize = 8;
 
 /// Returns pictures of the boards that most of a class failed.
-fn hardest_boards(class: &[Graded], questions: &QuestionList) -> String {
+fn hardest_boards(class: &[Graded], Pages { questions, labels, .. }: &Pages<'_>) -> String {
     let failures_on =
         |index: usize| class.iter().filter(|graded| graded.failure_at(index).is_some()).count();
     let mut failed: Vec<(usize, usize)> = (0..questions.len())
@@ -194,7 +152,7 @@ fn hardest_boards(class: &[Graded], questions: &QuestionList) -> String {
             "<figure>{}<figcaption><b>{failures} of {} failed</b><br>board {}<br>optimum {}</figcaption></figure>\n",
             tiles(&case.board),
             class.len(),
-            index + 1,
+            Escaped(&labels[index]),
             optimum(case.truth)
         );
     }
@@ -233,30 +191,34 @@ fn scores_table(class: &[Graded]) -> String {
     let rows: String =
         class.iter().enumerate().map(|(index, graded)| score_row(index, graded, columns)).collect();
     format!(
-        "{SEARCH}<table>\n<thead><tr><th>{noun}</th><th class=\"number\">Right</th>\
+        "{SEARCH}<table>\n<thead><tr><th>{noun}</th><th class=\"number\">Score</th>\
          <th class=\"number\">Percent</th>{points}<th>Not ok</th>{note}</tr></thead>\n\
          <tbody>\n{rows}</tbody>\n</table>\n"
     )
 }
 
 fn score_row(index: usize, graded: &Graded, columns: OptionalColumns) -> String {
-    let mut name = name_markup(graded);
+    let mut name = name_of(graded, Reader::Instructor);
     if !graded.failures.is_empty() {
         name = format!("<a href=\"#{}\">{name}</a>", failures_anchor(index));
     }
     let (right, boards, percent) = (graded.score.right(), graded.score.boards, graded.percent());
+    let credit = graded.credit();
+    let parts =
+        part_credit(graded).map_or(String::new(), |parts| format!("<small>{parts}</small>"));
     let mut cells = format!(
         "<td class=\"name\">{name}</td>\
-         <td class=\"number\" data-value=\"{right}\">{right} / {boards}</td>\
+         <td class=\"number\" data-value=\"{credit}\">{credit} / {boards}{parts}</td>\
          <td class=\"number\" data-value=\"{percent}\">{percent}%\
          <i class=\"share\" style=\"--share:{percent}%\"></i></td>"
     );
     if columns.points {
         let points = Escaped(graded.points.as_deref().unwrap_or_default());
-        cells += &format!("<td class=\"number points\" data-value=\"{points}\">{points}</td>");
+        let shown = points_of(graded).unwrap_or_default();
+        cells += &format!("<td class=\"number points\" data-value=\"{points}\">{shown}</td>");
     }
     let chip = |(verdict, count)| format!("<span class=\"chip\">{count} <b>{verdict}</b></span> ");
-    let chips: String = faults(graded).map(chip).collect();
+    let chips: String = graded.faults().map(chip).collect();
     let not_ok = graded.score.total() - right;
     cells += &format!("<td class=\"faults\" data-value=\"{not_ok}\">{chips}</td>");
     if columns.note {
@@ -268,15 +230,19 @@ fn score_row(index: usize, graded: &Graded, columns: OptionalColumns) -> String 
 /// Returns one student's score and verdicts.
 fn student_summary(graded: &Graded) -> String {
     let figure = |term: &str, value: &str| format!("<div><dt>{term}</dt><dd>{value}</dd></div>");
-    let mut figures = figure("Score", &format!("{}%", graded.percent()));
-    figures += &figure("Right", &format!("{} / {}", graded.score.right(), graded.score.boards));
-    if let Some(points) = &graded.points {
-        figures += &figure("Points", &Escaped(points).to_string());
+    let mut figures = figure("Score", &format!("{} / {}", graded.credit(), graded.score.boards));
+    figures += &figure("Percent", &format!("{}%", graded.percent()));
+    if let Some(points) = points_of(graded) {
+        figures += &figure("Points", &points);
     }
     let mut summary = format!("<dl class=\"figures\">{figures}</dl>\n");
+    if let Some(parts) = part_credit(graded) {
+        summary += &format!("<p>A longer path to the goal earns part credit: {parts}.</p>\n");
+    }
     if !graded.note_for_student.is_empty() {
         summary += &format!("<p class=\"notice\">{}</p>\n", Escaped(&graded.note_for_student));
     }
+    summary += &build_log(graded);
     if graded.score.is_perfect() {
         return summary + "<p>Every answer is right.</p>\n";
     }
@@ -284,14 +250,14 @@ fn student_summary(graded: &Graded) -> String {
         let meaning = Escaped(verdict.meaning());
         format!("<li><span class=\"chip\">{count} <b>{verdict}</b></span> {meaning}</li>\n")
     };
-    let items: String = faults(graded).map(item).collect();
+    let items: String = graded.faults().map(item).collect();
     format!("{summary}<ul class=\"verdicts\">\n{items}</ul>\n")
 }
 
-/// Returns the verdicts other than `ok` that a submission got, and how often.
-fn faults(graded: &Graded) -> impl Iterator<Item = (Verdict, u64)> {
-    let counts = Verdict::ALL.into_iter().map(|verdict| (verdict, graded.score.count(verdict)));
-    counts.filter(|&(verdict, count)| verdict != Verdict::Ok && count > 0)
+fn build_log(graded: &Graded) -> String {
+    let lines = graded.build_log.lines().map(|line| format!("{}\n", Escaped(line)));
+    let log = String::from_iter(lines);
+    if log.is_empty() { log } else { format!("<pre>{log}</pre>\n") }
 }
 
 /// Returns the id of the failures of the submission with this index.
@@ -300,16 +266,16 @@ fn failures_anchor(index: usize) -> String {
 }
 
 /// Lists each submission's answers that were not right.
-fn class_failures(class: &[Graded], questions: &QuestionList) -> String {
+fn class_failures(class: &[Graded], pages: &Pages<'_>) -> String {
     let mut lists = String::new();
     for (index, graded) in class.iter().enumerate() {
         if !graded.failures.is_empty() {
             lists += &format!(
                 "<details id=\"{}\"><summary>{} <span class=\"chip\">{} not ok</span></summary>\n{}</details>\n",
                 failures_anchor(index),
-                name_markup(graded),
+                name_of(graded, Reader::Instructor),
                 graded.score.total() - graded.score.right(),
-                failures_table(graded, questions)
+                build_log(graded) + &failures_table(graded, pages, Reader::Instructor)
             );
         }
     }
@@ -317,60 +283,53 @@ fn class_failures(class: &[Graded], questions: &QuestionList) -> String {
 }
 
 /// Lists the answers that were not right, each with a button to replay it if it is a path.
-fn failures_table(graded: &Graded, questions: &QuestionList) -> String {
-    let mut rows = String::new();
-    for failure in &graded.failures {
-        rows += &failure_row(failure, questions.get(failure.row as usize - 1).as_ref());
-    }
+fn failures_table(graded: &Graded, pages: &Pages<'_>, reader: Reader) -> String {
+    let rows = graded.failures.iter().map(|failure| failure_row(failure, pages, reader));
     format!(
-        "<table data-name=\"{}\">\n<thead><tr><th class=\"number\">Row</th><th>Board</th><th>Optimum</th>\
-         <th>Answer</th><th>Verdict</th><td></td></tr></thead>\n<tbody>\n{rows}</tbody>\n</table>\n",
-        Escaped(plain_name(graded))
+        "<table data-name=\"{}\">\n<thead><tr><th>Board</th><th>Tiles</th><th>Optimum</th>\
+         <th>Answer</th><th>Verdict</th><td></td></tr></thead>\n<tbody>\n{}</tbody>\n</table>\n",
+        Escaped(plain_name(graded, reader)),
+        String::from_iter(rows)
     )
 }
 
-/// Returns the row of one failure. An answer beyond the boards has no `question`.
-fn failure_row(failure: &FailedAnswer, question: Option<&Question>) -> String {
-    let FailedAnswer { row, answer, verdict, detail, moves } = failure;
+/// Returns the row of one failure. An answer beyond the boards has no board to show.
+fn failure_row(failure: &FailedAnswer, pages: &Pages<'_>, reader: Reader) -> String {
+    let FailedAnswer { row, verdict, .. } = *failure;
+    let index = row as usize - 1;
+    let is_hidden = reader == Reader::Student && row > pages.shown_to_students;
+    // A board's id or the name of its file may give away its tiles or its depth.
+    let number = row.to_string();
+    let label = pages.labels.get(index).filter(|_| !is_hidden).unwrap_or(&number);
     let (mut board, mut least, mut button) = (String::new(), String::new(), String::new());
-    if let Some(Question { case, written, .. }) = question {
-        board = Escaped(&String::from_utf8_lossy(written)).to_string();
-        least = optimum(case.truth);
-        if let Some(moves) = moves {
-            let moves: String = moves.iter().map(|step| char::from(step.letter())).collect();
-            button = format!(
-                "<button data-board=\"{}\" data-goal=\"{}\" data-moves=\"{moves}\">Replay</button>",
-                case.board, case.goal
-            );
-        }
+    if let Some(question) = pages.questions.get(index).filter(|_| !is_hidden) {
+        board = Escaped(&String::from_utf8_lossy(&question.written)).to_string();
+        least = optimum(question.case.truth);
+        button.extend(failure.replay.as_ref().map(|replay| replay_button(&question, replay)));
     }
+    let (answer, detail) = match reader {
+        _ if is_hidden => ("", ""),
+        Reader::Instructor => (&failure.answer[..], &failure.detail[..]),
+        Reader::Student => (&failure.answer[..], &failure.detail_for_student[..]),
+    };
     let reason = if detail.is_empty() { verdict.meaning() } else { detail };
-    let (answer, reason) = (Escaped(answer), Escaped(reason));
+    let (label, answer, reason) = (Escaped(label), Escaped(answer), Escaped(reason));
     format!(
-        "<tr><td class=\"number row\">{row}</td><td class=\"code start\">{board}</td>\
+        "<tr><td class=\"row\">{label}</td><td class=\"code start\">{board}</td>\
          <td class=\"optimum\">{least}</td><td class=\"code answer\">{answer}</td>\
          <td class=\"why\"><b>{verdict}</b>: {reason}</td><td class=\"replay\">{button}</td></tr>\n"
     )
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_score_on_an_edge_goes_up_unless_it_is_perfect() {
-        let counts = Scores::new([0.0, 9.9, 10.0, 90.0, 100.0]).counts();
-        assert_eq!(counts, [2, 1, 0, 0, 0, 0, 0, 0, 0, 2]);
-    }
-
-    #[test]
-    fn the_median_of_an_even_class_lies_between_its_middle_scores() {
-        assert_eq!(Scores::new([100.0, 0.0, 50.0, 60.0]).median(), 55.0);
-        assert_eq!(Scores::new([100.0, 0.0, 60.0]).median(), 60.0);
-    }
-
-    #[test]
-    fn grid_lines_fall_on_round_numbers() {
-        assert_eq!([1, 5, 6, 11, 26, 200].map(grid_step), [1, 1, 2, 5, 10, 50]);
-    }
+fn replay_button(Question { case, .. }: &Question, replay: &Replay) -> String {
+    let Replay { steps, moves, bad_step, notation } = replay;
+    let moves = String::from_iter(moves.iter().map(|step| char::from(step.letter())));
+    let mover = if *notation == Notation::Tile { "tile" } else { "blank" };
+    format!(
+        "<button data-board=\"{}\" data-goal=\"{}\" data-moves=\"{moves}\" data-steps=\"{steps}\" \
+         data-bad=\"{}\" data-mover=\"{mover}\">Replay</button>",
+        case.board,
+        case.goal,
+        bad_step.unwrap_or(0)
+    )
 }

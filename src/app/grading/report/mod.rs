@@ -2,12 +2,13 @@
 
 mod graded;
 mod groups;
+mod histogram;
 mod html;
 mod tables;
 mod test_cases;
 
-pub use graded::{FailedAnswer, Graded, Scale, Student};
+pub use graded::{FailedAnswer, Graded, Replay, Scale, Student};
 pub use groups::Groups;
-pub use html::{html, student_page};
+pub use html::Pages;
 pub use tables::{AddedColumn, ColumnSource, FindingsTable, gradebook, moves_cell, shown_text};
 pub use test_cases::{Visibility, gradescope, junit};

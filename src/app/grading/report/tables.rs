@@ -91,6 +91,17 @@ impl FindingsTable {
         cells.extend(added.iter().map(Value::cell));
         self.table.add(cells);
     }
+
+    /// Adds a row that gives nothing away about its board. A build's log is from before any board.
+    pub fn add_verdict_only(&mut self, Finding { row, ruling, submitted, .. }: &Finding<'_>) {
+        let is_log = ruling.verdict == Verdict::Unbuilt;
+        let log = if is_log { shown_text(&submitted.written) } else { String::new() };
+        let (row, verdict) = (Cell::Number((*row).into()), ruling.verdict.name().as_bytes());
+        let cells =
+            [row, Cell::Missing, Cell::Missing, Cell::Text(log.as_bytes()), Cell::Text(verdict)];
+        let columns = FINDING_COLUMNS.len() + self.added.len();
+        self.table.add(cells.into_iter().chain(std::iter::repeat(Cell::Missing)).take(columns));
+    }
 }
 
 /// Returns the cell for a board's optimum, which is empty unless that is known.
@@ -213,13 +224,15 @@ enum Column {
 }
 
 /// Returns the gradebook. `late_verdicts` are those that only some runs can give, and their columns
-/// come after the note.
+/// come after the note, but for the last of all, `unbuilt`.
 pub fn gradebook(class: &[Graded], style: TableStyle, late_verdicts: &[Verdict]) -> Vec<u8> {
     let mut columns = vec![Column::Submission, Column::Score, Column::Total, Column::Percent];
     let usual = Verdict::ALL.into_iter().take_while(|&verdict| verdict != Verdict::Invalid);
     columns.extend(usual.map(Column::Count));
     columns.push(Column::Note);
-    columns.extend(late_verdicts.iter().copied().map(Column::Count));
+    let (last, late): (Vec<_>, Vec<_>) =
+        late_verdicts.iter().partition(|&&it| it == Verdict::Unbuilt);
+    columns.extend(late.into_iter().map(Column::Count));
     let has_students = class.iter().any(|graded| graded.student.is_some());
     if has_students {
         columns.extend([Column::Student, Column::StudentId]);
@@ -227,6 +240,7 @@ pub fn gradebook(class: &[Graded], style: TableStyle, late_verdicts: &[Verdict])
     if class.iter().any(|graded| graded.points.is_some()) {
         columns.push(Column::Points);
     }
+    columns.extend(last.into_iter().map(Column::Count));
     if let TableStyle::Aligned { .. } = style {
         columns.sort_by_key(|column| column.place_in_window());
         columns.retain(|column| column.is_informative(class));

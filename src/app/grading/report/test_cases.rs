@@ -68,9 +68,10 @@ pub fn gradescope(
             visibility,
         });
     }
+    let output = [&graded.note_for_student[..], &graded.build_log].join("\n");
     let results = Results {
         score: number(graded.scale.credit(&graded.score)),
-        output: &graded.note_for_student,
+        output: output.trim_end(),
         output_format: "text",
         stdout_visibility: Visibility::Hidden,
         tests,

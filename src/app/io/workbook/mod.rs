@@ -35,7 +35,7 @@ pub fn read_table(zip: impl Read, choice: SheetChoice<'_>) -> Result<Table, File
 
 /// Unpacks each part once, since the parsers stop before a part's checksum and heed no length.
 fn check_parts(archive: &Archive) -> Result<(), FileCause> {
-    let members = archive.members()?;
+    let members = archive.members(None)?;
     if members.iter().map(|member| member.len).sum::<u64>() > MOST_BYTES {
         return Err(WorkbookError::TooLarge { most_bytes: MOST_BYTES }.into());
     }
