@@ -133,7 +133,7 @@ def an_illegal_step_is_named_and_drawn_on_a_phone_held_sideways(
     expect(tab.each("#path .bad.now, #current > :last-child.wall-d"), ["", "d"])
     boxes = tab.each("#title, #current, dialog button", "node.getBoundingClientRect().toJSON()")
     expect([box for box in boxes if box["top"] < 0 or box["bottom"] > 340], [])
-    expect(min(min(box["width"], box["height"]) for box in boxes[2:]), 44)
+    expect([box for box in boxes[2:] if min(box["width"], box["height"]) < 44], [])
     expect_nothing_off_screen(tab)
 
 

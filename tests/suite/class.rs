@@ -109,7 +109,7 @@ fn files_of_one_answer_pair_by_their_numbers() {
             &["student", "score", "extra"],
         )
     };
-    assert_eq!(scores(""), ["a b|2|1", "c|0|0", "d|4|0"]);
+    assert_eq!(scores(""), ["a b|2|1", "c|4|0", "d|4|0"]);
     assert_eq!(scores("--answers best.*"), ["a b|0|0", "c|4|0", "d|0|0"]);
 }
 

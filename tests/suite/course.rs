@@ -145,7 +145,7 @@ fn names_in_a_local_code_page_stay_apart() {
         }
     }
     folder.write("class.zip", zip);
-    let has_folders = folder.list("class").len() == 2;
+    let has_folders = folder.path("class").read_dir().is_ok_and(|found| found.count() == 2);
     for class in ["class.zip", "class"].into_iter().take(1 + usize::from(has_folders)) {
         let students = |flag: &str| {
             column(
@@ -218,7 +218,7 @@ fn an_answer_in_a_file_is_never_an_earlier_runs() {
 #[test]
 fn hidden_boards_show_in_no_students_report() {
     let folder = with_boards();
-    folder.write("ann.txt", "l\nuldr\nlur\n123456078 is next\n");
+    folder.write("ann.txt", "d\nuldr\nlur\n123456078 is next\n");
     let flags =
         "--details out --html class.html --hide-boards --samples 1 --with gap,end --keep board";
     folder.run(&format!("grade boards.csv ann.txt {flags}")).ok();

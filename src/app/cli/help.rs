@@ -45,7 +45,7 @@ fn hidden_flags(command: &str) -> Vec<&'static str> {
             LAYOUT,
             BOARD_COLUMNS,
             ANSWER_COLUMNS,
-            &["allow-runs", "keep", "with", "keep-going"],
+            &["allow-runs", "keep", "with", "keep-going", "build-limit", "ok-exit"],
         ],
         "generate" => &[TUNING, &["verbatim"]],
         "judge" => &[

@@ -94,7 +94,8 @@ impl<'a> Grader<'a> {
             notes.iter().map(word).collect::<Vec<_>>().join("; ")
         };
         let unpaired_files = notes.iter().map(|note| match note {
-            SubmissionNote::FilesNameNoBoard(names) => names.len(),
+            SubmissionNote::FilesNameNoBoard(names) | SubmissionNote::SeveralFiles(names) => {
+ names.len() }
             _ => 0,
         });
         let build_log = notes.iter().find_map(|note| match note {
