@@ -4,5 +4,6 @@ use tilebatch::internal::ExitingAllocator;
 static ALLOCATOR: ExitingAllocator = ExitingAllocator;
 
 fn main() -> std::process::ExitCode {
-    tilebatch::internal::main(std::env::args_os().collect())
+    // On Windows no shell expands `*.csv`, so `wild` does.
+    tilebatch::internal::main(wild::args_os().collect())
 }

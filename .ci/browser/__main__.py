@@ -143,7 +143,9 @@ def the_focus_is_never_under_the_header(tab: Tab, graded: GradedClass) -> None:
         tab.evaluate("[...document.querySelectorAll('#scores a')].at(-1).focus()")
         for _ in range(60):
             tab.press("Tab", shift=True)
-            header, focus = tab.each("#scores thead, :focus", "node.getBoundingClientRect().toJSON()")
+            header, focus = tab.each(
+                "#scores thead, :focus", "node.getBoundingClientRect().toJSON()"
+            )
             expect(focus["top"] >= header["bottom"], True)
 
 

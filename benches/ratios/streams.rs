@@ -100,11 +100,18 @@ fn layouts(bench: &Bench, dataset: &Dataset) {
 }
 
 fn line_file_in_other_ways(bench: &Bench, dataset: &Dataset) {
-    let names = ["through a pipe", "gzip", "`--with path`", "portable code", "peak memory"];
+    let names = [
+        "through a pipe",
+        "gzip",
+        "`--with path`",
+        "128-bit vectors",
+        "portable code",
+        "peak memory",
+    ];
     if !names.iter().any(|name| bench.wants(name)) {
         return;
     }
-    let [pipe, gzip, with_path, portable, memory] = names;
+    let [pipe, gzip, with_path, narrow, portable, memory] = names;
     dataset.write(&bench.path("in"), &LINES, ROWS);
     let answered = |board: &str| format!("{},{}", spaced(board), dataset.oracle.moves(board));
     let check = || {
@@ -145,15 +152,20 @@ fn line_file_in_other_ways(bench: &Bench, dataset: &Dataset) {
         );
         report(with_path, "`cat` of the output", times, Target::AtMost(3.0));
     }
-    if bench.wants(portable) {
-        let ours = || {
-            let mut command = bench.tilebatch(2, "solve in");
-            command.env("TILEBATCH_PORTABLE", "1");
-            bench.time([command], "out")
-        };
-        let times = bench.sampler.race(3, ours, || bench.time([cat()], "out"));
-        check();
-        report(portable, "`cat`", times, Target::None);
+    for (row, [variable, value], target) in [
+        (narrow, ["TILEBATCH_VECTOR_BITS", "128"], Target::AtMost(2.5)),
+        (portable, ["TILEBATCH_PORTABLE", "1"], Target::None),
+    ] {
+        if bench.wants(row) {
+            let ours = || {
+                let mut command = bench.tilebatch(2, "solve in");
+                command.env(variable, value);
+                bench.time([command], "out")
+            };
+            let times = bench.sampler.race(ROUNDS, ours, || bench.time([cat()], "out"));
+            check();
+            report(row, "`cat`", times, target);
+        }
     }
     if bench.wants(memory) {
         dataset.write(&bench.path("tenth"), &LINES, ROWS / 10);

@@ -85,5 +85,9 @@ impl std::error::Error for Diagnostic {}
 
 /// Returns a path as messages show it, with nothing in it that could drive a terminal.
 pub fn display_name(path: &Path) -> String {
-    if path == "-" { "<stdin>".to_owned() } else { text::escaped(&path.to_string_lossy()) }
+    if path == Path::new("-") {
+        "<stdin>".to_owned()
+    } else {
+        text::escaped(&path.to_string_lossy())
+    }
 }

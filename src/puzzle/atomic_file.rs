@@ -58,7 +58,7 @@ impl AtomicFile {
 
     /// Commits the file, and waits until both its content and its name are on the disk.
     pub fn commit_durably(self) -> io::Result<()> {
-        self.file.sync_data()?;
+        sync(&self.file)?;
         let target = self.target.clone();
         self.commit()?;
         sync_name(&target)
@@ -71,7 +71,7 @@ impl AtomicFile {
         close(self.file.try_clone()?)?;
         if self.target.exists() {
             // The old file must not give way to one that a power cut could leave empty.
-            self.file.sync_data()?;
+            sync(&self.file)?;
         } else if self.named.is_none() && unnamed::link(&self.file, &self.target).is_ok() {
             return Ok(());
         }
@@ -103,14 +103,30 @@ pub fn close(file: File) -> io::Result<()> {
     Ok(())
 }
 
+/// Waits until a file's content is on the disk, wherever its file system can promise that.
+pub fn sync(file: &File) -> io::Result<()> {
+    unless_unsupported(file.sync_data())
+}
+
 /// Waits until a file's name is on the disk, wherever its folder can be opened and synced.
 pub fn sync_name(path: &Path) -> io::Result<()> {
-    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     match File::open(folder_of(path)).and_then(|folder| folder.sync_all()) {
-        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
-            Ok(())
-        }
-        result => result,
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
+        synced => unless_unsupported(synced),
+    }
+}
+
+/// Drops the error of a file system that cannot sync, such as an SMB share under macOS.
+fn unless_unsupported(synced: io::Result<()>) -> io::Result<()> {
+    let Err(error) = &synced else { return synced };
+    // The standard library has no kind for this code on macOS.
+    #[cfg(unix)]
+    if error.raw_os_error() == Some(libc::ENOTSUP) {
+        return Ok(());
+    }
+    match error.kind() {
+        io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+        _ => synced,
     }
 }
 
@@ -176,6 +192,13 @@ mod tests {
     use std::os::fd::FromRawFd;
 
     use super::*;
+
+    #[test]
+    fn only_a_refusal_to_sync_is_passed_over() {
+        let passes = |code| unless_unsupported(Err(io::Error::from_raw_os_error(code))).is_ok();
+        assert_eq!([libc::ENOTSUP, libc::EINVAL, libc::ENOSYS].map(passes), [true; 3]);
+        assert_eq!([libc::EIO, libc::ENOSPC, libc::EDQUOT].map(passes), [false; 3]);
+    }
 
     #[test]
     fn an_error_from_closing_is_reported() {

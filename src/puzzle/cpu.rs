@@ -4,19 +4,25 @@ use std::sync::LazyLock;
 
 use fearless_simd::Level;
 
-/// Returns the widest vectors that the CPU has. The environment variable `TILEBATCH_PORTABLE`
-/// leaves only those that every CPU of its kind has, and `TILEBATCH_NO_AVX512` leaves AVX2.
+/// Returns true if the environment variable `TILEBATCH_PORTABLE` asks for the portable code.
+pub fn wants_portable() -> bool {
+    static IS_SET: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("TILEBATCH_PORTABLE").is_some());
+    *IS_SET
+}
+
+/// Returns the widest vectors that the CPU has. The portable code gets only those that every CPU of
+/// its kind has, and the environment variable `TILEBATCH_VECTOR_BITS` narrows them to 256 or 128.
 pub fn vector_level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| {
-        if std::env::var_os("TILEBATCH_PORTABLE").is_some() {
-            return Level::baseline();
+        let level = if wants_portable() { Level::baseline() } else { Level::new() };
+        match std::env::var("TILEBATCH_VECTOR_BITS").as_deref() {
+            #[cfg(target_arch = "x86_64")]
+            Ok("256") => level.as_avx2().map_or(level, Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Ok("128") => level.as_sse4_2().map_or(level, Level::Sse4_2),
+            _ => level,
         }
-        let level = Level::new();
-        #[cfg(target_arch = "x86_64")]
-        if std::env::var_os("TILEBATCH_NO_AVX512").is_some() {
-            return level.as_avx2().map_or(level, Level::Avx2);
-        }
-        level
     });
     *LEVEL
 }
@@ -56,6 +62,11 @@ pub fn prefetch<T>(address: *const T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every AArch64 CPU has the instruction, and it never faults, whatever the address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
 }

@@ -142,6 +142,12 @@ pub fn excerpt(text: &[u8]) -> String {
     Excerpt::new(text).0.into()
 }
 
+/// Returns the whole characters that fit into the first `most` bytes of the text.
+#[cfg(feature = "cli")]
+pub fn truncated(text: &str, most: usize) -> &str {
+    &text[..(0..=most).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)]
+}
+
 /// True if a name has one of these words in it, in any case. Both `start_state` and
 /// `initialState` have the word `state`.
 pub fn has_word(name: &[u8], words: &[&str]) -> bool {

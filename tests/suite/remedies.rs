@@ -35,7 +35,7 @@ fn odd_file(random: &mut Pcg64Mcg) -> Vec<u8> {
             " \"a",
         ])),
         9 => text.replace(pick(&[",", " ", "\n", "8"]), pick(&["!", "", "\"", "~", "  "])),
-        10 => text[..text.floor_char_boundary(text.len() * 2 / 3)].to_owned(),
+        10 => text.chars().take(text.chars().count() * 2 / 3).collect(),
         _ => text,
     }
     .into_bytes()

@@ -209,7 +209,9 @@ impl CallFlags {
             }
             (Protocol::Oj, &[input, actual]) => call(input, actual, None),
             // For a case with no expected output, oj passes an empty name or an empty file.
-            (Protocol::Oj, &[input, actual, key]) if key == "" => call(input, actual, None),
+            (Protocol::Oj, &[input, actual, key]) if key.as_os_str().is_empty() => {
+                call(input, actual, None)
+            }
             (Protocol::Oj, &[input, actual, key]) => call(input, actual, unless_empty(key)),
             _ => bail!("wrong number of arguments for this protocol; see tilebatch judge --help"),
         })

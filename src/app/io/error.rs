@@ -93,9 +93,7 @@ impl WorkbookError {
     pub(super) fn damaged(cause: impl fmt::Display) -> WorkbookError {
         const MOST_BYTES: usize = 200;
         let cause = cause.to_string();
-        WorkbookError::Damaged(
-            text::escaped(&cause[..cause.floor_char_boundary(MOST_BYTES)]).into(),
-        )
+        WorkbookError::Damaged(text::escaped(text::truncated(&cause, MOST_BYTES)).into())
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError, Weak};
 use rayon::prelude::*;
 
 use super::error::FileCause;
-use super::source::{is_standard_stream, unbuffered, widen_pipe};
+use super::source::{is_standard_stream, open_raw, regular_len, unbuffered, widen_pipe};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::puzzle::atomic_file::{AtomicFile, close};
 
@@ -70,6 +70,12 @@ impl Output {
         }
         let written = match &mut self.compressor {
             Some(compressor) => compressor.write(bytes, file),
+            // A console of Windows takes UTF-16, which only the library's own stream converts to.
+            None if self.is_terminal && cfg!(windows) => {
+                let text = String::from_utf8_lossy(bytes);
+                write_to_terminal(&mut io::stdout(), text.as_bytes())
+                    .and_then(|()| io::stdout().flush())
+            }
             None if self.is_terminal => write_to_terminal(file, bytes),
             None => file.write_all(bytes),
         };
@@ -101,27 +107,23 @@ impl Output {
     }
 }
 
-#[cfg(unix)]
 fn is_same_regular_file(stream: &File, input: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let input = if is_standard_stream(input) { Path::new("/dev/stdin") } else { input };
-    let Ok(ours) = stream.metadata() else { return false };
-    ours.is_file()
-        && input
-            .metadata()
-            .is_ok_and(|theirs| ours.dev() == theirs.dev() && ours.ino() == theirs.ino())
-}
-
-#[cfg(not(unix))]
-fn is_same_regular_file(_stream: &File, _input: &Path) -> bool {
-    false
+    let identity = |file: io::Result<File>| {
+        let file = file.ok().filter(|file| matches!(regular_len(file), Ok(Some(_))))?;
+        same_file::Handle::from_file(file).ok()
+    };
+    // Opening a FIFO could wait for ever.
+    (is_standard_stream(input) || input.is_file())
+        && identity(stream.try_clone()).is_some_and(|ours| identity(open_raw(input)) == Some(ours))
 }
 
 impl Target {
     fn open(path: &Path) -> io::Result<Target> {
         match replaceable_file(path)? {
             Some(file) => AtomicFile::create(&file).map(Target::Atomic),
-            None if path == "/dev/stdout" => unbuffered(io::stdout()).map(Target::Stream),
+            None if path == Path::new("/dev/stdout") => {
+                unbuffered(io::stdout()).map(Target::Stream)
+            }
             None => File::options().append(true).open(path).map(Target::Stream),
         }
     }
@@ -137,6 +139,10 @@ impl Target {
 /// a FIFO or a descriptor that is open already.
 pub fn replaceable_file(path: &Path) -> io::Result<Option<PathBuf>> {
     const MAX_LINKS: usize = 40;
+    // Windows has its devices, such as `NUL`, in every folder.
+    if cfg!(windows) && std::path::absolute(path)?.to_string_lossy().starts_with(r"\\.\") {
+        return Ok(None);
+    }
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         if path.starts_with("/proc") || path.starts_with("/dev/fd") {

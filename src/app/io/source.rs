@@ -59,23 +59,19 @@ impl Source {
         options: SourceOptions<'_>,
     ) -> Result<Source, Diagnostic> {
         let failed = |cause: io::Error| Diagnostic::at_path(path, cause);
-        let metadata = file.metadata().map_err(failed)?;
-        if metadata.is_dir() {
-            return Err(Diagnostic::at_path(path, FileCause::IsFolder));
-        }
-        let is_live = !metadata.is_file();
+        let len = regular_len(&file).map_err(failed)?;
+        let is_live = len.is_none();
         let is_terminal = is_live && file.is_terminal();
         if is_live && !is_terminal {
             widen_pipe(&file);
         }
-        let stream: Stream = if is_live {
-            Box::new(file)
-        } else {
-            Box::new(WholeFile { file, first_len: metadata.len() })
+        let stream: Stream = match len {
+            Some(first_len) => Box::new(WholeFile { file, first_len }),
+            None => Box::new(file),
         };
         let source = Source {
             name: display_name(path),
-            len: if is_live { None } else { Some(metadata.len()) },
+            len,
             is_live,
             is_interactive: is_terminal || options.line_buffered,
             sheet_rows: None,
@@ -229,14 +225,32 @@ impl Read for WholeFile {
     }
 }
 
+/// Returns the length of a regular file, or `None` for a pipe, a terminal or another device.
+pub fn regular_len(file: &File) -> io::Result<Option<u64>> {
+    // Windows has no metadata for a console, and that of a pipe says that it is a file.
+    #[cfg(windows)]
+    if !winapi_util::file::typ(file)?.is_disk() {
+        return Ok(None);
+    }
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err(FileCause::IsFolder.into());
+    }
+    Ok(metadata.is_file().then_some(metadata.len()))
+}
+
 /// True for `-`, which stands for standard input or standard output.
 pub fn is_standard_stream(path: &Path) -> bool {
-    path == "-"
+    path == Path::new("-")
 }
 
 /// Opens a file or standard input, with any compression still on it.
 pub fn open_raw(path: &Path) -> io::Result<File> {
-    if is_standard_stream(path) { unbuffered(io::stdin()) } else { File::open(path) }
+    if is_standard_stream(path) {
+        return unbuffered(io::stdin());
+    }
+    // Windows denies access to a folder, where others open it.
+    File::open(path).map_err(|error| if path.is_dir() { FileCause::IsFolder.into() } else { error })
 }
 
 /// Returns the same stream without the standard library's buffer.

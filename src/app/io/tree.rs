@@ -326,7 +326,7 @@ pub fn natural_order(one: &[u8], other: &[u8]) -> Ordering {
 /// Returns the files of boards that `path` stands for: itself, or those in and below a folder.
 /// `output` is left out, since an earlier run may have written it there.
 pub fn input_files(path: &Path, output: Option<&Path>) -> Result<Vec<PathBuf>, Diagnostic> {
-    if !path.is_dir() || path == "-" {
+    if !path.is_dir() || path == Path::new("-") {
         return Ok(vec![path.to_owned()]);
     }
     let mut files = Vec::new();

@@ -16,6 +16,13 @@ use crate::puzzle::kernels::{Bytes, Kernel, LANES, Lanes, window};
 
 type Output = [MaybeUninit<u8>];
 
+/// Writes all of `out`, from as many `bytes`.
+#[inline(always)]
+fn fill(out: &mut Output, bytes: &[u8]) {
+    // SAFETY: `MaybeUninit<u8>` has the layout of `u8`, and nothing is written through this slice.
+    out.copy_from_slice(unsafe { &*(std::ptr::from_ref(bytes) as *const Output) });
+}
+
 /// Copying this many bytes of any shorter text costs less than a mispredicted loop over its length.
 const USUAL_TEXT: usize = 4 * LANES;
 
@@ -113,11 +120,11 @@ impl<'t, T: Iterator<Item = &'t PaddedText>> BlockCopy<'_, T> {
             for part in parts {
                 at += copy(self.bytes, part.from.place(anchors), part.to.place(anchors), out, at);
                 if part.fixed_len > 0 {
-                    out[at..][..LANES].write_copy_of_slice(&part.fixed);
+                    fill(&mut out[at..][..LANES], &part.fixed);
                     at += part.fixed_len.min(LANES);
                 }
             }
-            out[at..][..RESULT_LEN].write_copy_of_slice(&result.padded()[..RESULT_LEN]);
+            fill(&mut out[at..][..RESULT_LEN], &result.padded()[..RESULT_LEN]);
             at += result.len().min(RESULT_LEN);
         }
         at
@@ -150,10 +157,10 @@ impl<'t, T: Iterator<Item = &'t PaddedText>> BlockCopy<'_, T> {
                     lanes.shuffle(goal, lanes.load(&part.cells[1])),
                 );
                 let text = lanes.store(lanes.or(lanes.load(&part.fixed), filled));
-                out[at..][..LANES].write_copy_of_slice(&text);
+                fill(&mut out[at..][..LANES], &text);
                 at += part.fixed_len.min(LANES);
             }
-            out[at..][..2 * LANES].write_copy_of_slice(result.padded());
+            fill(&mut out[at..][..2 * LANES], result.padded());
             at += result.len().min(2 * LANES);
         }
         at
@@ -166,7 +173,7 @@ fn copy(bytes: &[u8], from: usize, to: usize, out: &mut Output, at: usize) -> us
     let mut done = 0;
     while from + done < to {
         let source = window(bytes, from + done).expect("the scan left a margin");
-        out[at + done..][..LANES].write_copy_of_slice(source);
+        fill(&mut out[at + done..][..LANES], source);
         done += LANES;
     }
     to.saturating_sub(from)
@@ -182,7 +189,7 @@ fn copy_text(bytes: &[u8], from: usize, to: usize, rewrite: Rewrite, out: &mut O
     let end = added + to - from;
     match bytes[from..].first_chunk::<USUAL_TEXT>() {
         Some(source) if to - from <= USUAL_TEXT => {
-            out[added..][..USUAL_TEXT].write_copy_of_slice(source);
+            fill(&mut out[added..][..USUAL_TEXT], source);
         }
         _ => _ = copy(bytes, from, to, out, added),
     }

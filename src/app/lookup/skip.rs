@@ -245,7 +245,7 @@ mod tests {
             let are_filled = ended.iter().all(is_filled) && !text.contains('#');
             let has_lone_cr = text.replace("\r\n", "").contains('\r');
             let expected = (!has_lone_cr).then_some((ended.len() as u64, are_filled));
-            for cpu in [Cpu::Portable, Cpu::detect()] {
+            for cpu in Cpu::all() {
                 let counted = cpu.run(LineCount(text.as_bytes()));
                 assert_eq!(counted.map(|it| (it.ends, it.are_all_filled)), expected, "{text:?}");
             }
@@ -259,7 +259,7 @@ mod tests {
             let expected =
                 marked[..marked.len() / LANES * LANES].rfind('\n').map_or(0, |at| at + 1);
             let text = marked.replace('|', "\n");
-            for cpu in [Cpu::Portable, Cpu::detect()] {
+            for cpu in Cpu::all() {
                 let end = cpu.run(QuotedRecordEnd { bytes: text.as_bytes(), delimiter: b',' });
                 assert_eq!(end, expected, "{text:?}");
             }

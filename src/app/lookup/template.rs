@@ -384,7 +384,7 @@ mod tests {
                 };
                 text.extend(form.replace('@', &id(row)).chars().map(fill));
             }
-            for cpu in [Cpu::Portable, Cpu::detect()] {
+            for cpu in Cpu::all() {
                 let (template, start) = learn(&text).expect(form);
                 let mut reader = BlockReader::new(template, None, cpu);
                 assert_eq!(reader.read(&cursor_at(&text, start)), LANES, "{form}");

@@ -190,7 +190,7 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
             end = rest[..end].rfind(' ').filter(|&space| space > 0).unwrap_or(end);
         }
         // A character that is wider than the column has to stand there all the same.
-        let end = end.max(rest.ceil_char_boundary(1));
+        let end = end.max(rest.chars().next().map_or(0, char::len_utf8));
         lines.push(rest[..end].to_owned());
         rest = rest[end..].trim_start();
     }

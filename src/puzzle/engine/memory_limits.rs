@@ -1,4 +1,4 @@
-//! How much memory this process may still take. Only Linux gives an answer.
+//! How much memory this process may still take.
 //!
 //! The limits are those of the machine, of control groups, and of the address space, such as judges
 //! and `ulimit -v` set. Under the last, space that is only reserved counts as if it were used. Each
@@ -34,9 +34,11 @@ const CGROUP_V2: CgroupFiles = CgroupFiles {
     cache_fields: ["inactive_file ", "active_file "],
 };
 
-/// Returns the bytes that the machine has available.
+/// Returns the bytes that the machine has available, unless a sandbox hides them.
 pub fn free_on_machine() -> Option<u64> {
-    Some(read_number(Path::new("/proc/meminfo"), "MemAvailable:")? * 1024)
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    (system.total_memory() > 0).then(|| system.available_memory())
 }
 
 /// Returns the least room in any control group that this process is in, if one has a limit.

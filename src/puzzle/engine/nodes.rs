@@ -125,6 +125,14 @@ pub fn has_mirror(problem: &Problem) -> bool {
     problem.shape == problem.shape.transposed() && row == col
 }
 
+/// Adds a node and returns it, so that a child is made in its place and not copied there.
+#[inline(always)]
+pub fn pushed<T>(nodes: &mut Vec<T>, node: T) -> &mut T {
+    let place = nodes.len();
+    nodes.push(node);
+    &mut nodes[place]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

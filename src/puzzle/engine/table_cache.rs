@@ -81,7 +81,7 @@ impl TableCache {
     pub fn reserve(&self, bytes: u64) -> bool {
         let budget = self.budget();
         let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= budget);
-        self.used_bytes.try_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
+        self.used_bytes.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
     }
 
     /// Returns the bytes of a table that is no longer used to the budget.

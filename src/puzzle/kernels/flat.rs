@@ -140,7 +140,7 @@ mod tests {
                 let moves = || table.get(State::of(&transform.problem(&board))).into();
                 expected.push(if is_solvable(&board, &goal) { moves() } else { -1 });
             }
-            for cpu in [Cpu::Portable, Cpu::detect()] {
+            for cpu in Cpu::all() {
                 let lookup = FlatLookup::new(&transform, &table, cpu);
                 let mut counts = vec![0; expected.len()];
                 assert!(lookup.count(&cells, &mut counts).is_ok());

@@ -1,5 +1,10 @@
-//! Thirty-two bytes at a time, with AVX2 or in portable code. Each kernel is written once
-//! against `Lanes`, so the two give the same bytes.
+//! Thirty-two bytes at a time: with AVX2, in two halves of 128 bits, or in portable code. Each
+//! kernel is written once against `Lanes`, so all three give the same bytes.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Bytes as _, i8x16, u8x16};
+
+use crate::puzzle::cpu::{vector_level, wants_portable};
 
 pub const LANES: usize = 32;
 pub type Bytes = [u8; LANES];
@@ -69,23 +74,42 @@ pub trait Kernel {
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
     Portable,
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    #[cfg(target_arch = "x86_64")]
+    Sse(fearless_simd::Sse4_2),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
 }
 
 impl Cpu {
+    /// Every instruction set that this machine has, from the slowest to the fastest.
+    pub fn all() -> impl Iterator<Item = Cpu> {
+        let vectors = [
+            #[cfg(target_arch = "aarch64")]
+            vector_level().as_neon().map(Cpu::Neon),
+            #[cfg(target_arch = "x86_64")]
+            vector_level().as_sse4_2().map(Cpu::Sse),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Cpu::Avx2),
+        ];
+        let vectors =
+            vectors.into_iter().filter_map(|cpu: Option<Cpu>| cpu.filter(|_| !wants_portable()));
+        std::iter::once(Cpu::Portable).chain(vectors)
+    }
+
     /// The best that this machine has.
     pub fn detect() -> Cpu {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Cpu::Avx2(avx2);
-        }
-        Cpu::Portable
+        Cpu::all().last().unwrap_or(Cpu::Portable)
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             Cpu::Portable => kernel.run(Portable),
+            #[cfg(target_arch = "aarch64")]
+            Cpu::Neon(neon) => Halves(neon).run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Sse(sse) => Halves(sse).run(kernel),
             #[cfg(target_arch = "x86_64")]
             Cpu::Avx2(avx2) => avx2.run(kernel),
         }
@@ -167,6 +191,114 @@ impl Lanes for Portable {
     #[inline(always)]
     fn transpose(self, rows: &[[u8; 16]; LANES]) -> [Bytes; 16] {
         std::array::from_fn(|byte| std::array::from_fn(|row| rows[row][byte]))
+    }
+}
+
+/// The lanes as two vectors of 128 bits, which is the same code for NEON and for SSE.
+#[derive(Clone, Copy)]
+struct Halves<S>(S);
+
+impl<S: Simd> Halves<S> {
+    fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        self.0.vectorize(
+            #[inline(always)]
+            || kernel.run(self),
+        )
+    }
+
+    #[inline(always)]
+    fn signed(self, half: u8x16<S>) -> i8x16<S> {
+        half.bitcast()
+    }
+
+    /// Four perfect shuffles transpose 16 by 16 bytes.
+    #[inline(always)]
+    fn transpose_square(self, rows: &[[u8; 16]]) -> [u8x16<S>; 16] {
+        let mut vectors = [self.0.splat_u8x16(0); 16];
+        for (vector, &row) in vectors.iter_mut().zip(rows) {
+            *vector = row.simd_into(self.0);
+        }
+        for _ in 0..4 {
+            let old = vectors;
+            for pair in 0..8 {
+                vectors[2 * pair] = old[pair].zip_low(old[pair + 8]);
+                vectors[2 * pair + 1] = old[pair].zip_high(old[pair + 8]);
+            }
+        }
+        vectors
+    }
+}
+
+macro_rules! halfwise {
+    ($($name:ident($lanes:pat, $a:ident, $b:ident) = $half:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, left: Self::V, right: Self::V) -> Self::V {
+            let $lanes = self;
+            let ($a, $b) = (left[0], right[0]);
+            let low = $half;
+            let ($a, $b) = (left[1], right[1]);
+            [low, $half]
+        }
+    )*};
+}
+
+impl<S: Simd> Lanes for Halves<S> {
+    type V = [u8x16<S>; 2];
+
+    halfwise! {
+        eq(lanes, a, b) = lanes.0.to_vector_mask8x16(a.simd_eq(b)).bitcast();
+        gt(lanes, a, b) =
+            lanes.0.to_vector_mask8x16(lanes.signed(a).simd_gt(lanes.signed(b))).bitcast();
+        and(_, a, b) = a & b;
+        or(_, a, b) = a | b;
+        xor(_, a, b) = a ^ b;
+        sub(_, a, b) = a - b;
+        min(lanes, a, b) = lanes.0.min_u8x16(a, b);
+        // NEON gives zero for an index from 16 to 127, where SSE looks only at its low bits.
+        shuffle(lanes, table, index) = lanes.0.swizzle_dyn_within_blocks_u8x16(table, index & 0x8F);
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &Bytes) -> Self::V {
+        let [low, high] = bytemuck::cast(*bytes);
+        self.join(low, high)
+    }
+
+    #[inline(always)]
+    fn store(self, [low, high]: Self::V) -> Bytes {
+        bytemuck::cast::<[[u8; 16]; 2], _>([low.into(), high.into()])
+    }
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> Self::V {
+        [self.0.splat_u8x16(byte); 2]
+    }
+
+    #[inline(always)]
+    fn bits(self, [low, high]: Self::V) -> u32 {
+        let low = self.signed(low).simd_lt(0).to_bitmask();
+        let high = self.signed(high).simd_lt(0).to_bitmask();
+        (low | high << 16) as u32
+    }
+
+    #[inline(always)]
+    fn fold(self, [low, high]: Self::V) -> [u8; 16] {
+        (low | high).into()
+    }
+
+    #[inline(always)]
+    fn join(self, low: [u8; 16], high: [u8; 16]) -> Self::V {
+        [low.simd_into(self.0), high.simd_into(self.0)]
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: &[[u8; 16]; LANES]) -> [Self::V; 16] {
+        let (low, high) = (self.transpose_square(&rows[..16]), self.transpose_square(&rows[16..]));
+        let mut vectors = [self.splat(0); 16];
+        for (byte, vector) in vectors.iter_mut().enumerate() {
+            *vector = [low[byte], high[byte]];
+        }
+        vectors
     }
 }
 
@@ -258,5 +390,43 @@ mod avx2 {
             }
             vectors
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// Every operation, on the same bytes.
+    struct Everything([[u8; 16]; LANES]);
+
+    impl Kernel for &Everything {
+        type Output = (Vec<Bytes>, u32, [u8; 16]);
+
+        #[inline(always)]
+        fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+            let rows = &self.0;
+            let (a, b) = (lanes.join(rows[0], rows[1]), lanes.join(rows[2], rows[3]));
+            let mut vectors = lanes.transpose(rows).to_vec();
+            vectors.extend([lanes.and(a, b), lanes.or(a, b), lanes.xor(a, b), lanes.sub(a, b)]);
+            vectors.extend([lanes.eq(a, lanes.min(a, b)), lanes.gt(a, b), lanes.shuffle(a, b)]);
+            vectors.push(lanes.select(lanes.gt(a, b), lanes.load(&lanes.store(a)), lanes.splat(7)));
+            (vectors.into_iter().map(|v| lanes.store(v)).collect(), lanes.bits(a), lanes.fold(a))
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_gives_the_portable_bytes() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        for _ in 0..200 {
+            let kernel = Everything(random.random());
+            for cpu in Cpu::all() {
+                assert_eq!(cpu.run(&kernel), Cpu::Portable.run(&kernel), "{cpu:?}");
+            }
+        }
+        #[cfg(target_arch = "aarch64")]
+        assert!(matches!(Cpu::detect(), Cpu::Neon(_)));
     }
 }

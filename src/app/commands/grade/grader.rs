@@ -95,7 +95,8 @@ impl<'a> Grader<'a> {
         };
         let unpaired_files = notes.iter().map(|note| match note {
             SubmissionNote::FilesNameNoBoard(names) | SubmissionNote::SeveralFiles(names) => {
- names.len() }
+                names.len()
+            }
             _ => 0,
         });
         let build_log = notes.iter().find_map(|note| match note {

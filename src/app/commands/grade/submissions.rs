@@ -14,6 +14,7 @@ use crate::app::grading::course;
 use crate::app::grading::course::Owner;
 use crate::app::grading::report::Student;
 use crate::app::io::{FileCause, LinkScope, Tree, TreeFile, natural_order};
+use crate::syntax::text::truncated;
 
 const MAX_REPORT_NAME: usize = 200;
 
@@ -164,7 +165,7 @@ fn name_reports(submissions: &mut [Submission]) {
         }
         let is_unsafe = |letter: char| "/\\:".contains(letter) || letter.is_control();
         let stem = submission.report_stem.trim_start_matches(['.', '/']).replace(is_unsafe, "_");
-        let stem = &stem[..stem.floor_char_boundary(MAX_REPORT_NAME)];
+        let stem = truncated(&stem, MAX_REPORT_NAME);
         let copies = (2..).map(|copy| format!("{stem}_{copy}"));
         let mut names = [stem.to_owned()].into_iter().chain(copies);
         submission.report_stem =

@@ -4,6 +4,7 @@
 //! checkpoint, replaced atomically, records how much of it is good and where the input stood.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -16,7 +17,7 @@ use crate::app::commands::error::{CommandError, ResumeRefusal};
 use crate::app::diagnostic::{Diagnostic, display_name};
 use crate::app::io::{Output, is_compressed, is_standard_stream, replaceable_file};
 use crate::app::pipeline::Tally;
-use crate::puzzle::atomic_file::{close, sync_name};
+use crate::puzzle::atomic_file::{close, sync, sync_name};
 
 const VERSION: u32 = 1;
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
@@ -139,7 +140,7 @@ impl Resumable {
 
     fn save(&mut self) -> Result<(), Diagnostic> {
         let started = Instant::now();
-        self.partial.sync_data().map_err(about(&self.paths.output))?;
+        sync(&self.partial).map_err(about(&self.paths.output))?;
         let text = serde_json::to_vec(&self.checkpoint).expect("a checkpoint has only text keys");
         Output::write_file(Some(&self.paths.checkpoint), &text)?;
         // On a slow disk, saving should not take over the run.
@@ -199,10 +200,13 @@ impl Paths {
             && !is_standard_stream(output)
             && let Some(target) = replaceable_file(output).map_err(about(output))?
         {
+            let beside = |ending: &str| {
+                [target.as_os_str(), ending.as_ref()].into_iter().collect::<OsString>().into()
+            };
             return Ok(Paths {
                 output: output.to_owned(),
-                partial: target.with_added_extension("tilebatch-partial"),
-                checkpoint: target.with_added_extension("tilebatch-resume"),
+                partial: beside(".tilebatch-partial"),
+                checkpoint: beside(".tilebatch-resume"),
                 target,
             });
         }

@@ -2,7 +2,6 @@
 //!
 //! It is no sandbox. A program has all the rights of whoever runs it.
 
-#[cfg(unix)]
 mod child;
 
 use std::fs::{self, File};
@@ -12,6 +11,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use tempfile::TempDir;
+
+use child::{Launch, shell_quoted};
 
 /// The most bytes that a program may print before it is stopped.
 pub const MOST_OUTPUT: usize = 4 << 20;
@@ -46,7 +47,6 @@ pub struct Ran {
 
 /// Why a program's output does not count.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[cfg_attr(not(unix), expect(dead_code, reason = "programs are run only on Unix"))]
 pub enum RunFailure {
     #[error("the program was stopped after {} s", .0.as_secs_f64())]
     TimedOut(Duration),
@@ -56,6 +56,7 @@ pub enum RunFailure {
     #[error("the program exited with {code}{}", .last_line.as_ref().map_or(String::new(), |line| format!(": {line}")))]
     Exited { code: i32, last_line: Option<String> },
     #[error("the program was killed by signal {signal}")]
+    #[cfg(unix)]
     Killed { signal: i32 },
 }
 
@@ -64,7 +65,7 @@ impl Program {
     /// is the log.
     pub fn build(&self, folder: Option<&Path>) -> io::Result<Option<Ran>> {
         let Some(Command { text, limit }) = &self.build else { return Ok(None) };
-        let ran = child::run(&format!("exec 2>&1\n{text}"), b"", folder, *limit)?;
+        let ran = child::run(Launch { command: text, input: b"", folder, is_log: true }, *limit)?;
         Ok(Some(ran).filter(|ran| ran.failure.is_some()))
     }
 
@@ -93,35 +94,20 @@ impl Program {
     /// The input never becomes part of the command.
     fn run_command(&self, input: &[u8], folder: Option<&Path>) -> io::Result<Ran> {
         let Command { text, limit } = &self.run;
+        let run =
+            |command: &str| child::run(Launch { command, input, folder, is_log: false }, *limit);
         let mut ran = if text.contains("{}") {
             let scratch = Scratch::new()?;
             let file = std::path::absolute(scratch.path().join("board.txt"))?;
             fs::write(&file, input)?;
-            let text = text.replace("{}", &shell_quoted(&file.to_string_lossy()));
-            child::run(&text, input, folder, *limit)?
+            run(&text.replace("{}", &shell_quoted(&file.to_string_lossy())))?
         } else {
-            child::run(text, input, folder, *limit)?
+            run(text)?
         };
         ran.failure.take_if(|failure| {
             matches!(failure, RunFailure::Exited { code, .. } if self.ok_exits.contains(code))
         });
         Ok(ran)
-    }
-}
-
-/// Quotes a path for the shell. A plain one stays unquoted, so that it works inside the user's own
-/// quotes too.
-fn shell_quoted(path: &str) -> String {
-    let is_plain = path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
-    if is_plain { path.to_owned() } else { format!("'{}'", path.replace('\'', "'\\''")) }
-}
-
-#[cfg(not(unix))]
-mod child {
-    use super::*;
-
-    pub fn run(_: &str, _: &[u8], _: Option<&Path>, _: Option<Duration>) -> io::Result<Ran> {
-        Err(io::Error::new(io::ErrorKind::Unsupported, "running programs needs a Unix system"))
     }
 }
 

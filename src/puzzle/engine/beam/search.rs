@@ -1,7 +1,7 @@
 //! The search itself, one depth after another, and what it needs of a way to score boards.
 
 use crate::puzzle::board::{MAX_CELLS, Move, Problem};
-use crate::puzzle::engine::nodes::{MOVE_BITS, MOVES, SetBits};
+use crate::puzzle::engine::nodes::{MOVE_BITS, MOVES, SetBits, pushed};
 
 /// One move: the tile in `from` slides into the blank's cell `to`, so the blank takes `step`.
 #[derive(Clone, Copy)]
@@ -277,7 +277,7 @@ impl<'a, G: Guide> Beam<'a, G> {
                 let child = &children[index];
                 let parent = &self.nodes[child.origin as usize / MOVES];
                 let slide = self.slide(parent, child.origin as usize);
-                let node = next.push_mut(*parent);
+                let node = pushed(&mut next, *parent);
                 self.guide.apply(&mut node.board, slide, child.memo);
                 node.hash = hash;
                 node.trail = self.trail_of(child);

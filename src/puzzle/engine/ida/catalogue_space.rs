@@ -18,7 +18,7 @@ use super::{parts, space};
 use crate::puzzle::board::{Move, Problem};
 use crate::puzzle::cpu::prefetch;
 use crate::puzzle::engine::nodes::{
-    CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, highest_first, move_mask,
+    CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, highest_first, move_mask, pushed,
 };
 use crate::puzzle::tables::patterns::{Catalogue, Database, MAX_PARTITIONS};
 
@@ -253,7 +253,7 @@ impl<'a> CatalogueSpace<'a> {
             for child in highest_first(children & !promising).chain(highest_first(promising)) {
                 let parent = &batch.parents[child / MOVES];
                 let step = child % MOVES;
-                let node = stack.push_mut(*parent);
+                let node = pushed(&mut stack, *parent);
                 self.make_child(parent, step, batch.read[child], risings[child], node);
                 node.slot = batch.slots[child];
                 node.automaton_state = automaton[usize::from(parent.automaton_state)][step];

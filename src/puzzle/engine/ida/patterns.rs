@@ -16,7 +16,7 @@ use super::space::{Objective, PRUNED, START, SearchSpace, SearchTask};
 use crate::puzzle::board::{Move, Problem};
 use crate::puzzle::cpu::with_fastest_instructions;
 use crate::puzzle::engine::nodes::{
-    CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, Views, highest_first, move_mask,
+    CELLS, MAX_DEPTH, MOVES, PackedPath, SetBits, Views, highest_first, move_mask, pushed,
 };
 use crate::puzzle::tables::patterns::{Database, Placement};
 
@@ -207,7 +207,7 @@ impl<'a, const VIEWS: usize, const PATTERNS: usize> PatternSpace<'a, VIEWS, PATT
             for child in highest_first(children & !promising).chain(highest_first(promising)) {
                 let parent = &parents[child / MOVES];
                 let state = automaton[usize::from(parent.automaton_state)][child % MOVES];
-                let node = stack.push_mut(*parent);
+                let node = pushed(&mut stack, *parent);
                 self.make_child(parent, child % MOVES, &changes[child], node);
                 node.automaton_state = state;
             }

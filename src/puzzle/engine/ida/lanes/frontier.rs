@@ -1,6 +1,7 @@
 //! The nodes that a search has yet to expand, in bounded memory.
 
 use crate::puzzle::cpu::prefetch;
+use crate::puzzle::engine::nodes::pushed;
 
 /// Ranks run from 0, which is the most promising, to one less than this.
 pub const RANKS: usize = u64::BITS as usize;
@@ -63,9 +64,9 @@ impl<N: Copy> Frontier<N> {
             slot
         } else if self.slots.len() < self.most_slots {
             number = self.slots.len() as u16;
-            self.slots.push_mut(Slot { node: *node, next })
+            pushed(&mut self.slots, Slot { node: *node, next })
         } else {
-            return self.stack.push_mut(*node);
+            return pushed(&mut self.stack, *node);
         };
         self.first_of_rank[rank] = number;
         self.waiting_ranks |= 1 << rank;
