@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::request::Depths;
+use super::depths::Depths;
 use crate::puzzle::board::{Board, Shape};
 use crate::puzzle::engine::SolveError;
 use crate::puzzle::tables::MAX_GRAPH_CELLS;

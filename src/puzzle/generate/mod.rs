@@ -5,6 +5,7 @@
 //! frozen, and `tests/suite/generate.rs` pins them.
 
 mod board_set;
+mod depths;
 mod error;
 mod large_boards;
 mod plan;
@@ -13,7 +14,8 @@ mod random;
 mod request;
 
 pub use board_set::BoardSet;
+pub use depths::{Depths, MAX_DEPTH};
 pub use error::GenerateError;
 pub use plan::{Plan, boards, for_each_board};
 pub use population::{Draw, Population};
-pub use request::{Amount, Depths, MAX_DEPTH, MAX_WALK, Request, Solvable};
+pub use request::{Amount, MAX_WALK, Request, Solvable};

@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::board_set::BoardSet;
+use super::depths::Depths;
 use super::error::{GenerateError, Shortage};
 use super::population::{Class, Draw, Population};
 use super::random::Random;
-use super::request::{Amount, Depths, Request, Solvable};
+use super::request::{Amount, Request, Solvable};
 use crate::puzzle::board::{Board, is_solvable};
 use crate::puzzle::engine::Solver;
 

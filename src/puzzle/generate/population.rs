@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::depths::Depths;
 use super::error::GenerateError;
 use super::large_boards::{Layer, boards_at_depths, layers, random_walk};
 use super::random::Random;
-use super::request::Depths;
 use crate::puzzle::board::{Board, GoalTransform, MAX_CELLS, Shape, is_solvable};
 use crate::puzzle::engine::{Solver, Status, look_up_count};
 use crate::puzzle::tables::order::{MAX_TILES, unrank_half};

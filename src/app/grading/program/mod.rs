@@ -3,6 +3,11 @@
 //! It is no sandbox. A program has all the rights of whoever runs it.
 
 mod child;
+mod streams;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -12,10 +17,13 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use child::{Launch, shell_quoted};
-
-/// The most bytes that a program may print before it is stopped.
-pub const MOST_OUTPUT: usize = 4 << 20;
+pub use child::{Ran, RunFailure};
+use streams::Launch;
+pub use streams::MOST_OUTPUT;
+#[cfg(unix)]
+use unix::shell_quoted;
+#[cfg(windows)]
+use windows::shell_quoted;
 
 /// How a program is built, and run on each input.
 #[derive(Clone, Debug)]
@@ -34,30 +42,6 @@ pub struct Program {
 pub struct Command {
     pub text: String,
     pub limit: Option<Duration>,
-}
-
-/// What one run gave.
-pub struct Ran {
-    pub output: Vec<u8>,
-    /// True if it has not written the file that should have its output.
-    pub lacks_output: bool,
-    pub failure: Option<RunFailure>,
-    pub time: Duration,
-}
-
-/// Why a program's output does not count.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum RunFailure {
-    #[error("the program was stopped after {} s", .0.as_secs_f64())]
-    TimedOut(Duration),
-    #[error("the program was stopped after {mebibytes} MiB of output")]
-    Flooded { mebibytes: usize },
-    /// An exit with a failure. `last_line` is an excerpt from standard error.
-    #[error("the program exited with {code}{}", .last_line.as_ref().map_or(String::new(), |line| format!(": {line}")))]
-    Exited { code: i32, last_line: Option<String> },
-    #[error("the program was killed by signal {signal}")]
-    #[cfg(unix)]
-    Killed { signal: i32 },
 }
 
 impl Program {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::{EASY_BOARDS, SearchLimits, Solver, under_ceiling};
+use super::{EASY_BOARDS, Puzzle, SearchLimits, Solver, under_ceiling};
 use crate::puzzle::board::{Board, GoalTransform, Problem, is_solvable, manhattan};
 use crate::puzzle::engine::outcome::{Detail, Outcome, SolveError, Status};
 use crate::puzzle::engine::shallow::{self, Reach};
@@ -17,21 +17,6 @@ const MIN_TIME_LIMIT_FOR_GROUPS: Duration = Duration::from_millis(100);
 /// A board with a greater Manhattan distance than this is heavy.
 const MAX_LIGHT_DISTANCE: u32 = 30;
 const PLACES_OF_A_HEAVY_BOARD: usize = 8;
-
-/// A board to be solved together with others.
-#[derive(Clone, Copy)]
-pub struct Puzzle<'a> {
-    pub board: &'a Board,
-    pub goal: &'a Board,
-    /// The search may stop once it has proved that the moves are more than this.
-    pub ceiling: usize,
-}
-
-impl<'a> Puzzle<'a> {
-    pub fn new(board: &'a Board, goal: &'a Board) -> Puzzle<'a> {
-        Puzzle { board, goal, ceiling: usize::MAX }
-    }
-}
 
 impl Solver {
     /// The most boards that `solve_quick_ones` is best given.

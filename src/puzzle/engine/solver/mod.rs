@@ -3,8 +3,6 @@
 
 mod groups;
 
-pub use groups::Puzzle;
-
 use std::cell::Cell;
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -25,6 +23,21 @@ use super::{bfs, shallow};
 use crate::puzzle::board::{Board, GoalTransform, Move, Problem, Shape, is_solvable, manhattan};
 use crate::puzzle::tables::patterns::Tier;
 use crate::puzzle::tables::{Distances, MAX_GRAPH_CELLS};
+
+/// A board to be solved together with others.
+#[derive(Clone, Copy)]
+pub struct Puzzle<'a> {
+    pub board: &'a Board,
+    pub goal: &'a Board,
+    /// The search may stop once it has proved that the moves are more than this.
+    pub ceiling: usize,
+}
+
+impl<'a> Puzzle<'a> {
+    pub fn new(board: &'a Board, goal: &'a Board) -> Puzzle<'a> {
+        Puzzle { board, goal, ceiling: usize::MAX }
+    }
+}
 
 /// Solves boards optimally. It builds tables when they pay, so keep one for all your boards.
 ///

@@ -115,7 +115,8 @@ fn digits_of<S: Simd>(order: S::u16s) -> [<S::u16s as SimdInt<S>>::Signed; MAX_P
     // Vectors cannot divide. A digit has three bits, which leaves 13 for a reciprocal, and those are
     // exact enough for the odd part of each weight.
     const FRACTION_BITS: u32 = 13;
-    let mut digits = [(order & 0).cast_signed(); MAX_PATTERN_TILES];
+    // The last digit is always zero, and the loop writes the others.
+    let mut digits = [S::u16s::splat(order.token(), 0).cast_signed(); MAX_PATTERN_TILES];
     let mut rest = order;
     for place in (1..MAX_PATTERN_TILES).rev() {
         let twos = WEIGHTS[place].trailing_zeros();

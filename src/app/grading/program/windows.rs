@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
 
-use super::{Ended, Launch, MOST_OUTPUT, keep_the_end};
+use super::streams::{Ended, Launch, MOST_OUTPUT, keep_the_end};
 
 /// The time between looks for the program's end.
 const LOOK_EVERY: Duration = Duration::from_millis(1);

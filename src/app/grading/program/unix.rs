@@ -5,7 +5,7 @@ use std::os::fd::AsRawFd;
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Ended, Launch, MOST_OUTPUT, keep_the_end};
+use super::streams::{Ended, Launch, MOST_OUTPUT, keep_the_end};
 use crate::app::io::cleanup::ProcessGroup;
 
 /// The time between looks for the program's end. A child that it leaves behind keeps its pipes open.
