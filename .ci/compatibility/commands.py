@@ -74,8 +74,10 @@ def files_in(folder: Path) -> dict[str, bytes]:
 
 
 def content(path: Path) -> bytes:
-    """Returns a file's bytes, less those that a newer compressor is free to change."""
+    """Returns a file's bytes, less those that a newer compressor or design is free to change."""
     stored = path.read_bytes()
+    if stored.lower().startswith(b"<!doctype html>"):
+        return b"(a page for people to read)\n"
     if stored.startswith(GZIP_MAGIC):
         try:
             return b"(gzip)\n" + gzip.decompress(stored)

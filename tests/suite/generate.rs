@@ -153,8 +153,7 @@ fn every_style_is_read_back_as_lines_and_as_cases() {
 
 #[test]
 fn a_style_that_does_not_fit_is_refused() {
-    pipe("generate --style grid", "").fails("--to lines or --cases");
-    pipe("generate --style spaced --to jsonl", "").fails("--to lines or --cases");
+    pipe("generate --style sized-grid", "").fails("--to lines or --cases");
     pipe("generate --to lines --style digits --size 3x4", "").fails("up to 10 cells");
     pipe("generate --to lines --style grid --size 1x5", "").fails("that a board is 1x5");
     pipe("generate --to lines --style commas --size 9x1", "").fails("that a board is 9x1");

@@ -20,6 +20,8 @@ import tilebatch.spark
 
 SHARED_KEYWORDS = ["goal", "size", "time_limit", "memory", "threads", "cache_dir"]
 PATH_KEYWORDS = [*SHARED_KEYWORDS, "approximate", "effort"]
+# The release requires these, so a later one may give them any default.
+REQUIRED = ["count"]
 # A later release may add optional parameters, so only these are shown.
 PARAMETERS: dict[Callable[..., object], list[str]] = {
     tilebatch.solve: ["boards", *PATH_KEYWORDS],
@@ -133,6 +135,8 @@ def show_declarations() -> None:
                 print(f"{function.__name__} has the new required parameter {name}")
         for name in names:
             parameter = parameters[name]
+            if name in REQUIRED:
+                parameter = parameter.replace(default=parameter.empty)
             kind = parameter.kind.name
             if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
                 kind += f" {list(parameters).index(name)}"
