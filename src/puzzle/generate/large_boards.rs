@@ -3,56 +3,97 @@
 //! The boards nearest the goal are listed by depth. A deeper one is found by walking away from the
 //! goal and solving to see how far the walk has come.
 
+use std::cmp::Ordering;
+
 use super::error::GenerateError;
 use super::random::Random;
-use crate::puzzle::board::{Board, Move};
+use crate::puzzle::board::{Board, Move, Shape};
 use crate::puzzle::engine::{Detail, Outcome, Puzzle, SolveError, Solver, Status};
 
 /// No further layer is listed once the layers hold this many cells in all.
 const MAX_LISTED_CELLS: usize = 4 << 20;
 
-/// The cells of every board at one depth, in sorted order.
-pub type Layer = Vec<Box<[u8]>>;
+/// Every board at one depth, in the order of their cells.
+pub struct Layer {
+    /// The boards' cells, one board after the other.
+    cells: Vec<u8>,
+    board_len: usize,
+}
+
+impl Layer {
+    pub fn len(&self) -> usize {
+        self.cells.len() / self.board_len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    pub fn board(&self, place: usize) -> &[u8] {
+        &self.cells[place * self.board_len..][..self.board_len]
+    }
+
+    pub fn contains(&self, board: &[u8]) -> bool {
+        let mut places = 0..self.len();
+        while !places.is_empty() {
+            let middle = places.start.midpoint(places.end);
+            match self.board(middle).cmp(board) {
+                Ordering::Less => places.start = middle + 1,
+                Ordering::Equal => return true,
+                Ordering::Greater => places.end = middle,
+            }
+        }
+        false
+    }
+
+    /// Returns the layer after this one. Every neighbour of a board is either in that, or in the
+    /// `previous` one.
+    fn next(&self, previous: Option<&Layer>, shape: Shape) -> Layer {
+        let mut neighbours = Vec::new();
+        for board in self.cells.chunks(self.board_len) {
+            let blank = board.iter().position(|&tile| tile == 0).expect("a board has a blank");
+            for cell in Move::ALL.into_iter().filter_map(|step| shape.step(blank, step)) {
+                let start = neighbours.len();
+                neighbours.extend_from_slice(board);
+                neighbours.swap(start + blank, start + cell);
+            }
+        }
+        let mut sorted = Vec::from_iter(neighbours.chunks(self.board_len).map(sort_key));
+        sorted.sort_unstable();
+        sorted.dedup();
+
+        let previous = previous.map_or(&[][..], |layer| &layer.cells);
+        let mut previous = previous.chunks(self.board_len).map(sort_key).peekable();
+        let mut cells = Vec::new();
+        for key @ (_, board) in sorted {
+            while previous.next_if(|earlier| *earlier < key).is_some() {}
+            if previous.peek() != Some(&key) {
+                cells.extend_from_slice(board);
+            }
+        }
+        Layer { cells, ..*self }
+    }
+}
+
+/// Puts a board's first cells before it as one number, which sorts as they do, only faster.
+fn sort_key(board: &[u8]) -> (u128, &[u8]) {
+    (board.first_chunk().map_or(0, |&cells| u128::from_be_bytes(cells)), board)
+}
 
 /// Lists the boards at each depth from 0 to `deepest`, or as far as `MAX_LISTED_CELLS` allows. An
 /// empty last layer means that there are no deeper boards.
 pub fn layers(goal: &Board, deepest: usize) -> Vec<Layer> {
-    let shape = goal.shape();
-    let mut layers: Vec<Layer> = vec![vec![goal.cells().into()]];
+    let mut layers = vec![Layer { cells: goal.cells().into(), board_len: goal.cells().len() }];
     let mut listed_cells = 0;
     for depth in 0..deepest {
         if layers[depth].is_empty() || listed_cells >= MAX_LISTED_CELLS {
             break;
         }
-        let mut neighbours = Vec::new();
-        for cells in &layers[depth] {
-            let blank = cells.iter().position(|&tile| tile == 0).expect("a board has a blank");
-            for cell in Move::ALL.into_iter().filter_map(|step| shape.step(blank, step)) {
-                let mut neighbour = cells.clone();
-                neighbour.swap(blank, cell);
-                neighbours.push((sort_key(&neighbour), neighbour));
-            }
-        }
-        neighbours.sort_unstable();
-        neighbours.dedup();
-        // Every neighbour of a board is either in the layer before it or in the next one.
-        let mut previous = if depth == 0 { &[][..] } else { &layers[depth - 1] };
-        let mut next = Vec::new();
-        for (_, neighbour) in neighbours {
-            previous = &previous[previous.iter().take_while(|it| **it < neighbour).count()..];
-            if previous.first() != Some(&neighbour) {
-                next.push(neighbour);
-            }
-        }
-        listed_cells += next.len() * shape.cells();
+        let next = layers[depth].next(layers[..depth].last(), goal.shape());
+        listed_cells += next.cells.len();
         layers.push(next);
     }
     layers
-}
-
-/// Returns a board's first cells as one number, which sorts as they do, only faster.
-fn sort_key(cells: &[u8]) -> u128 {
-    cells.iter().take(size_of::<u128>()).fold(0, |key, &tile| key << u8::BITS | u128::from(tile))
 }
 
 /// The attempt to find one board ends after this many searches.

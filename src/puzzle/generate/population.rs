@@ -110,9 +110,9 @@ impl Population {
                 };
                 Some(moves as usize)
             }
-            Representation::Layered(layers) => layers
-                .iter()
-                .position(|layer| layer.binary_search_by(|it| it[..].cmp(board.cells())).is_ok()),
+            Representation::Layered(layers) => {
+                layers.iter().position(|layer| layer.contains(board.cells()))
+            }
         }
     }
 
@@ -184,7 +184,7 @@ impl Population {
                 numbered.numbering.board(number, solvable, board);
             }
             (Draw::Listed { depth, place }, Representation::Layered(layers)) => {
-                board.fill(shape, |cell| layers[depth][place as usize][cell]);
+                board.set_cells(shape, layers[depth].board(place as usize));
             }
             (Draw::Seeded { class: Class::Depth(depth), seed }, _) => {
                 *board =

@@ -15,12 +15,12 @@ use crate::puzzle::engine::shallow::{self, Reach};
 const MIN_TIME_LIMIT_FOR_GROUPS: Duration = Duration::from_millis(100);
 
 /// A board with a greater Manhattan distance than this is heavy.
-const MAX_LIGHT_DISTANCE: u32 = 30;
-const PLACES_OF_A_HEAVY_BOARD: usize = 8;
+const MAX_LIGHT_DISTANCE: u32 = 34;
+const PLACES_OF_A_HEAVY_BOARD: usize = 12;
 
 impl Solver {
     /// The most boards that `solve_quick_ones` is best given.
-    pub(crate) const GROUP_LEN: usize = 128;
+    pub(crate) const GROUP_LEN: usize = 256;
 
     /// Returns how many of so many boards make a group, so that each thread gets several groups.
     pub(crate) fn group_len(boards: usize) -> usize {

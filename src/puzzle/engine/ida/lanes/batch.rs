@@ -299,11 +299,11 @@ impl<'a, const VIEWS: usize, const PATTERNS: usize, T: Trail> Batch<'a, VIEWS, P
 const RANK_OF_GOAL: i32 = 10;
 
 /// Ranks a node. Few moves left make a path below it likely, and so do detours to spare, each of
-/// which is worth four moves.
+/// which is worth three moves.
 #[inline(always)]
 fn rank(bound: usize, depth: u8, standings: [Standing; 2]) -> usize {
     let moves_left = bound as i32 - i32::from(depth);
     let detours = i32::from(standings[0].detours()) + i32::from(standings[1].detours());
-    let rank = RANK_OF_GOAL + ((3 * moves_left) >> 2) - 3 * detours;
+    let rank = RANK_OF_GOAL + moves_left - 3 * detours;
     rank.clamp(0, RANKS as i32 - 1) as usize
 }

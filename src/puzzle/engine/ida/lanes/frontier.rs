@@ -7,6 +7,8 @@ use crate::puzzle::engine::nodes::pushed;
 pub const RANKS: usize = u64::BITS as usize;
 /// A longer queue saves few nodes, and falls out of the cache.
 const MAX_SLOTS: usize = 4096;
+/// Added one by one, slots would cost a branch that cannot be predicted.
+const SLOTS_ADDED_TOGETHER: usize = 32;
 /// The end of a list of slots. No slot has this number.
 const NO_SLOT: u16 = u16::MAX;
 
@@ -54,23 +56,28 @@ impl<N: Copy> Frontier<N> {
     /// Adds a copy of a node, and returns it so that the caller can change it in its place.
     #[inline(always)]
     pub fn push(&mut self, node: &N, rank: usize) -> &mut N {
-        let mut number = self.first_free;
-        let rank = rank % RANKS;
-        let next = self.first_of_rank[rank];
-        let slot = if number != NO_SLOT {
-            let slot = &mut self.slots[usize::from(number)];
-            self.first_free = slot.next;
-            *slot = Slot { node: *node, next };
-            slot
-        } else if self.slots.len() < self.most_slots {
-            number = self.slots.len() as u16;
-            pushed(&mut self.slots, Slot { node: *node, next })
-        } else {
-            return pushed(&mut self.stack, *node);
-        };
+        if self.first_free == NO_SLOT {
+            if self.slots.len() == self.most_slots {
+                return pushed(&mut self.stack, *node);
+            }
+            self.add_free_slots(node);
+        }
+        let (number, rank) = (self.first_free, rank % RANKS);
+        let slot = &mut self.slots[usize::from(number)];
+        self.first_free = slot.next;
+        *slot = Slot { node: *node, next: self.first_of_rank[rank] };
         self.first_of_rank[rank] = number;
         self.waiting_ranks |= 1 << rank;
         &mut slot.node
+    }
+
+    #[cold]
+    fn add_free_slots(&mut self, filler: &N) {
+        let first = self.slots.len();
+        let end = self.most_slots.min(first + SLOTS_ADDED_TOGETHER);
+        let successors = (first as u16 + 1..end as u16).chain([NO_SLOT]);
+        self.slots.extend(successors.map(|next| Slot { node: *filler, next }));
+        self.first_free = first as u16;
     }
 
     /// Moves the next node to `into`, and returns false if there is none.

@@ -22,9 +22,9 @@ const MAX_EASY_ESTIMATE: usize = 28;
 const MAX_EASY_NODES: u64 = 100;
 /// A wide search wastes more work once a path is near. So each starts with one place in the batch,
 /// and gains another for each so many nodes that it has generated.
-const NODES_PER_PLACE: usize = 512;
+const NODES_PER_PLACE: usize = 1024;
 /// If there are few searches, they start with this many places among them.
-const MIN_PLACES: usize = 8;
+const MIN_PLACES: usize = 24;
 
 /// Boards of one standard shape and goal, and what is wanted of them. If paths are wanted, the
 /// boards must share their order of moves too.
