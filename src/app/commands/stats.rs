@@ -15,11 +15,14 @@ use crate::app::pipeline::{BatchOrigin, BatchSink, Context, Needs, RowHandler, T
 use crate::app::read::{ReadOptions, Row};
 use crate::app::write::{Cell, OutputKind, ReportTable, TableStyle, WriteError};
 use crate::puzzle::board::Board;
+use crate::puzzle::cpu::prefetch;
 use crate::puzzle::engine::{Detail, Outcome};
 
 /// Boards of up to this many cells are looked up in a table, which is quicker than any other way.
 const CELLS_LOOKED_UP: usize = 9;
 const BAR_WIDTH: u64 = 40;
+/// The table of boards outgrows the cache, so an entry is fetched this many rows before it is read.
+const KEYS_FETCHED_AHEAD: usize = 24;
 
 pub struct Settings {
     /// Files, folders and boards, each of which gets a row.
@@ -222,7 +225,11 @@ impl Repeats {
     fn add(&mut self, earlier: &mut Sightings, input: u32) {
         self.within += u64::from(earlier.latest == input);
         self.of_earlier += u64::from(earlier.first < input);
-        earlier.latest = input;
+        // Threads take turns at the table, so a needless write would take the entry out of the
+        // others' caches.
+        if earlier.latest != input {
+            earlier.latest = input;
+        }
     }
 }
 
@@ -255,12 +262,18 @@ impl BatchSink<Keys> for SeenBoards {
     fn accept(&mut self, keys: &mut Keys, _: BatchOrigin<'_>) -> Result<(), Diagnostic> {
         let SeenBoards { packed, large, input, repeats } = self;
         let new = Sightings { first: *input, latest: *input };
-        for key in keys.packed.drain(..) {
+        for (place, &key) in keys.packed.iter().enumerate() {
+            if let Some(&later) = keys.packed.get(place + KEYS_FETCHED_AHEAD)
+                && let Some(entry) = packed.iter_hash(hash(later)).next()
+            {
+                prefetch(entry);
+            }
             match packed.find_mut(hash(key), |(other, _)| *other == key) {
                 Some((_, earlier)) => repeats.add(earlier, *input),
                 None => _ = packed.insert_unique(hash(key), (key, new), |&(key, _)| hash(key)),
             }
         }
+        keys.packed.clear();
         for key in keys.large.drain(..) {
             large.entry(key).and_modify(|earlier| repeats.add(earlier, *input)).or_insert(new);
         }
