@@ -11,7 +11,7 @@ use crate::public_boards::{kept_cache, with_cache};
 use crate::report::{Target, report, report_figure};
 use crate::sampling::Figure;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 /// So many of a file's first answers are held against those of the medium tier.
 const CHECKED_ROWS: usize = 200;
 /// A walk this long, or one move longer, leads to a random solvable board.
