@@ -51,7 +51,12 @@ fn no_excluded_board_comes_up_and_all_the_others_can() {
     folder.write("goal", "12345678x\n");
     folder.run("generate --seed 1 --walk 0 --exclude goal").fails("not excluded");
     folder.write("bad", "123456780\n123456788\n");
-    folder.run("generate --seed 1 --exclude bad").fails("bad:2");
+    folder.run("generate --seed 1 --exclude bad").fails("bad:2").says("takes no flags");
+    folder.write("empty", "");
+    for (flags, file) in [("--size 4x4 --walk 2", "goal"), ("--exclude goal", "empty")] {
+        let run = folder.run(&format!("generate --seed 1 {flags} --exclude {file}")).exits(0);
+        assert_eq!(run.says(&format!("{file}: there are no")).stderr.lines().count(), 1);
+    }
 }
 
 #[test]
@@ -256,4 +261,21 @@ fn without_attempts_each_row_of_a_group_is_a_board() {
         "t,answers,ok,solved,mean_gap,boards,any_ok\n0.25,1,0,0,2.00,1,0\n0.7,2,2,2,0.00,2,2\n1,1,1,1,,1,1\n"
     );
     pipe("check --by model", rows).fails("no column");
+}
+
+#[test]
+fn attempts_are_grouped_alike_with_any_delimiter() {
+    let folder = Folder::new();
+    folder.write("tasks", "id,board\n1,123456078\n2,123456708\n");
+    for name in ["reply", "response"] {
+        let rows = format!("id,model,{name}\n1,a,rr\n1,b,ur\n2, a ,r\n2,b,r\n");
+        for delimiter in [",", ", ", ";", "\t", "|"] {
+            folder.write("replies", rows.replace(',', delimiter));
+            assert_eq!(
+                folder.run("check tasks replies --key id --attempts --by model").exits(1).stdout,
+                "model,answers,ok,solved,mean_gap,boards,any_ok\na,2,2,2,0.00,2,2\nb,2,1,1,0.00,2,1\n",
+                "{name}, {delimiter:?}"
+            );
+        }
+    }
 }

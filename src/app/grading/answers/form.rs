@@ -317,7 +317,9 @@ impl TableJudge for HeaderJudge<'_, '_> {
             return true;
         }
         if row.len() == 1 {
-            return !is_split_at_spaces && is_reply_name(row.get(0)) && !row.get(0).contains(&b' ');
+            // `id;reply` is two names, in a table with another delimiter.
+            let is_one_name = !row.get(0).iter().any(|byte| b" ,;\t|".contains(byte));
+            return !is_split_at_spaces && is_one_name && is_reply_name(row.get(0));
         }
         let is_name = |name: &[u8]| {
             name.split(|&byte| byte == b' ').count() <= LONGEST_NAME && !name.contains(&b':')
