@@ -28,8 +28,8 @@ impl Solver {
         (boards / rayon::current_num_threads() / GROUPS_FOR_A_THREAD).clamp(1, Solver::GROUP_LEN)
     }
 
-    /// Returns how many of a group's places a board should take, so that all groups take a few
-    /// milliseconds and threads get even shares.
+    /// Returns how many of a group's places a board should take, so that no group takes long
+    /// and threads get even shares.
     pub(crate) fn places_in_a_group(board: &Board, goal: &Board) -> usize {
         if manhattan(board, goal) > MAX_LIGHT_DISTANCE { PLACES_OF_A_HEAVY_BOARD } else { 1 }
     }
