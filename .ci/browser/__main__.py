@@ -174,7 +174,8 @@ def the_printed_page_has_the_chart_the_table_and_the_failures(
         return subprocess.run(command, input=paper, capture_output=True, check=True).stdout
 
     text = convert("pdftotext", "-layout", "-", "-").decode()
-    expect(bool(re.search(r"Submission +Score +Percent +Not ok +Note", text)), True)
+    for page in text.split("\f")[:2]:
+        expect(bool(re.search(r"Submission +Score +Percent +Not ok +Note", page)), True)
     expect(bool(re.search(r"student-100 +\d+ / 20 +[\d.]+%", text)), True)
     expect(text.count("longer by") >= len(tab.each("summary")), True)
     expect([word for word in ("Replay", "Filter by", "↕") if word in text], [])
