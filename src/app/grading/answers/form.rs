@@ -6,7 +6,9 @@ use super::messages::{AnswerFileError, AnswerNote};
 use super::options::AnswerOptions;
 use super::table::{AnswerTable, IdColumn, Identity};
 use crate::app::io::looks_binary;
-use crate::app::read::detect::{Sample, TableJudge, detect, detect_plain_table, select_columns};
+use crate::app::read::detect::{
+    DELIMITERS, Sample, TableJudge, detect, detect_plain_table, select_columns,
+};
 use crate::app::read::records::{Cursor, Ending, Fields};
 use crate::app::read::{Layout, RowReader};
 use crate::puzzle::board::{Notation, Shape};
@@ -318,7 +320,8 @@ impl TableJudge for HeaderJudge<'_, '_> {
         }
         if row.len() == 1 {
             // `id;reply` is two names, in a table with another delimiter.
-            let is_one_name = !row.get(0).iter().any(|byte| b" ,;\t|".contains(byte));
+            let is_one_name =
+                !row.get(0).iter().any(|byte| *byte == b' ' || DELIMITERS.contains(byte));
             return !is_split_at_spaces && is_one_name && is_reply_name(row.get(0));
         }
         let is_name = |name: &[u8]| {

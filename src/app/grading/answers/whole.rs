@@ -6,6 +6,7 @@ use super::columns::is_answer_name;
 use super::options::AnswerOptions;
 use super::texts::{AnswerTexts, SubmittedAnswer};
 use crate::app::io::Source;
+use crate::app::read::detect::DELIMITERS;
 use crate::syntax::answer::Flaw;
 use crate::syntax::text;
 
@@ -59,7 +60,7 @@ fn may_be_table(text: &[u8]) -> bool {
         words.all(|word| text::unsigned(word).is_none()) && is_answer_name(text::trim(field))
     };
     let could_be_header = |line: &[u8]| {
-        !line.contains(&b':') && line.split(|byte| b",;\t|".contains(byte)).any(is_name)
+        !line.contains(&b':') && line.split(|byte| DELIMITERS.contains(byte)).any(is_name)
     };
     text.trim_ascii_start().starts_with(b"{") || text::lines(text).any(could_be_header)
 }

@@ -38,7 +38,7 @@ impl Groups {
 
     pub fn add(&mut self, finding: &Finding<'_>) {
         let values = self.columns.iter().map(|column| match column.source.value_for(finding) {
-            Value::Text(text) => Value::Text(text.trim().to_owned()),
+            Value::Text(text) if text.trim() != text => Value::Text(text.trim().to_owned()),
             value => value,
         });
         self.groups.entry(values.collect()).or_default().add(finding);

@@ -35,6 +35,7 @@ pub use super::select::{ColumnError, FieldPath, select_columns};
 pub use notes::{Guess, LayoutNote};
 pub use plain_table::{TableJudge, detect_plain_table};
 pub use sample::{Sample, below_comments};
+pub use syntaxes::DELIMITERS;
 
 use super::error::{LayoutError, RowError};
 use super::layout::{BoardColumns, Layout, Position};
